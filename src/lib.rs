@@ -54,9 +54,10 @@ pub mod light;
 mod limits;
 pub mod lint;
 mod open;
+mod render;
 mod report;
 mod save;
-mod scene;
+pub mod scene;
 mod schema;
 mod space;
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::schema::spelling::{self, DidYouMean};
-use crate::wording::Grouped;
+use crate::wording::{Flag, Grouped};
 
 /// Each row is `NAME = default, at most ceiling, "what is counted";`. A ceiling is what the
 /// program's own indices can hold.
@@ -144,7 +144,7 @@ impl fmt::Display for PastLimit {
         let Self(limit) = self;
         write!(f, "more than {} {}, which is the limit", Grouped(limit.size()), limit.what)?;
         if limit.get() < limit.ceiling {
-            write!(f, " (--limit {}=N raises it)", limit.name())?;
+            write!(f, " ({} raises it)", Flag::Limit(&limit.name()))?;
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! Pieces of text for a person: safe strings, counts and numbers.
 
 use std::fmt::{self, Display, Write as _};
+use std::sync::OnceLock;
 
 /// Shows a value with control and direction characters escaped, so that a file's text cannot
 /// drive the terminal or forge a line.
@@ -60,6 +61,38 @@ impl Display for Rounded {
                 f.pad(format!("{:.3}", self.0).trim_end_matches('0').trim_end_matches('.'))
             }
             _ => f.pad(&format!("{:.1e}", self.0)),
+        }
+    }
+}
+
+/// Something that the caller can set, for a message that advises it. The library calls it by its
+/// own name, and the command line has it spelled as a flag.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Flag<'a> {
+    /// The name of a method of the options, such as `light_budget`.
+    Option(&'a str),
+    /// The name of a limit, such as `block-bytes`.
+    Limit(&'a str),
+}
+
+type Spelling = fn(Flag<'_>, &mut fmt::Formatter<'_>) -> fmt::Result;
+
+static SPELLING: OnceLock<Spelling> = OnceLock::new();
+
+impl Flag<'_> {
+    /// Many messages are plain strings by the time that they are printed, so a program chooses its
+    /// spelling before any is made.
+    pub fn spell_with(spelling: Spelling) {
+        SPELLING.get_or_init(|| spelling);
+    }
+}
+
+impl Display for Flag<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (SPELLING.get(), *self) {
+            (Some(spelling), flag) => spelling(flag, f),
+            (None, Flag::Option(name)) => write!(f, "the option `{name}`"),
+            (None, Flag::Limit(name)) => write!(f, "the setting `{name}`"),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod completions;
 mod convert;
 mod diff;
+mod flags;
 mod info;
 mod lights;
 mod links;
@@ -85,6 +86,7 @@ type Outcome<T = Status> = Result<T, Box<dyn std::error::Error>>;
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
+    crate::wording::Flag::spell_with(flags::spell);
     let command = match Cli::try_parse() {
         Ok(cli) => cli.command,
         // Help is a result like any other, so a full disk must not pass in silence.

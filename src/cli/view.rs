@@ -9,8 +9,8 @@ use super::scene::SceneArguments;
 use super::{Outcome, Status, output, progress};
 use crate::light::{Filter, Wanted};
 use crate::limits;
+use crate::render::{Map, MapOptions, Mode, Page, Region, Size, View, ViewError};
 use crate::report::lights::{Detail, Query};
-use crate::report::view::{Map, MapOptions, Mode, Page, Region, Size, View, ViewError};
 use crate::save::replace_file;
 
 const EXAMPLES: &str = "\

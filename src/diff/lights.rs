@@ -39,7 +39,7 @@ impl<'a> Diff<'a> {
         &self,
         lightings: [&'l Lighting<'l>; 2],
     ) -> Result<LightChanges<'l>, TooManyRows> {
-        let most = lightings[OLD].paths.row_count.max(lightings[NEW].paths.row_count);
+        let most = lightings[OLD].scene().row_count().max(lightings[NEW].scene().row_count());
         limits::COMPARED_ROWS.admit(most)?;
         let scenes = Scenes::new(&self.matching, lightings);
         let lights = scenes.pair(lightings.map(|lighting| {
@@ -49,7 +49,7 @@ impl<'a> Diff<'a> {
             lighting.rows().map(|row| (row.path.branch, row.primitive())).collect()
         }));
 
-        let kept = (0..lightings[NEW].paths.row_count).into_par_iter().with_min_len(256);
+        let kept = (0..lightings[NEW].scene().row_count()).into_par_iter().with_min_len(256);
         let gone: Vec<_> = rows.unpaired(OLD).map(|old| [Some(old), None]).collect();
         let outcomes: Vec<_> = (kept.map(|new| [rows.partner(NEW, new), Some(new)]).chain(gone))
             .filter_map(|numbers| {
@@ -116,7 +116,7 @@ impl<'m, 'a> Scenes<'m, 'a> {
         let mut known = FxHashMap::<(bool, Option<u32>, Identity<'_>), u32>::default();
         let routes = [OLD, NEW].map(|side| {
             let mut routes = Vec::<[u32; 2]>::new();
-            for branch in &lightings[side].paths.branches {
+            for branch in lightings[side].scene().branches() {
                 let step = matching.identity(side, End::Object(branch.object));
                 let mut number = |is_whole, above| {
                     let next = known.len() as u32;

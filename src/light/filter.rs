@@ -2,10 +2,10 @@
 
 use super::{Influence, Light, Lighting, Row, Tally};
 use crate::graph::Object;
-use crate::scene::Classifications;
 use crate::schema::spelling::{self, DidYouMean};
 use crate::schema::{Class, Dictionary};
 use crate::space::Cause;
+use crate::wording::Flag;
 
 /// A filter as a user states it. Each part that is given narrows it further.
 #[derive(Clone, Debug, Default)]
@@ -42,7 +42,10 @@ pub(crate) enum FilterError {
     UnknownId(String, DidYouMean),
     #[error("{0} is not {1}")]
     WrongClass(String, &'static str),
-    #[error("{0} is not in the scene; --model and the branch options choose what is")]
+    #[error(
+        "{0} is not in the scene; {model} and the branch options choose what is",
+        model = Flag::Option("model")
+    )]
     NotInScene(String),
     #[error("the EDCS has no classification {0:?}{1}")]
     UnknownLabel(String, DidYouMean),
@@ -50,7 +53,7 @@ pub(crate) enum FilterError {
 
 impl<'l> Filter<'l> {
     pub fn new(lighting: &'l Lighting<'l>, wanted: &Wanted<'_>) -> Result<Self, FilterError> {
-        let (paths, lights) = (&lighting.paths, lighting.lights());
+        let (scene, lights) = (lighting.scene(), lighting.lights());
         let primitives = || lighting.rows().map(|row| row.primitive());
         let primitive = wanted
             .primitive
@@ -58,22 +61,20 @@ impl<'l> Filter<'l> {
         let sources = || lights.iter().map(Light::source);
         let light =
             wanted.light.map(|id| find(lighting, id, "a light", Class::LightSource, sources));
-        let branches = || paths.branches.iter().map(|branch| branch.object);
+        let branches = || scene.branches().iter().map(|branch| branch.object);
         let below = wanted
             .below
             .map(|id| find(lighting, id, "an aggregate", Class::GeometryHierarchy, branches));
 
         let at_or_below = |is_it: &dyn Fn(u32) -> bool| {
-            let mut marks = Vec::with_capacity(paths.branches.len());
-            for (id, branch) in (0..).zip(&paths.branches) {
+            let mut marks = Vec::with_capacity(scene.branches().len());
+            for (id, branch) in (0..).zip(scene.branches()) {
                 marks.push(is_it(id) || branch.parent.is_some_and(|parent| marks[parent as usize]));
             }
             marks
         };
-        let classified = |label| {
-            let labels = Classifications::new(paths);
-            (label, at_or_below(&|branch| labels.of(branch) == Some(label)))
-        };
+        let classified =
+            |label| (label, at_or_below(&|branch| scene.classification(branch) == Some(label)));
         let narrows_lights =
             wanted.light.or(wanted.light_classification).is_some() || wanted.min_factor.is_some();
         Ok(Self {
@@ -81,7 +82,7 @@ impl<'l> Filter<'l> {
             light: light.transpose()?,
             below: below
                 .transpose()?
-                .map(|top| at_or_below(&|branch| paths.branch(branch).object == top)),
+                .map(|top| at_or_below(&|branch| scene.branch(branch).object == top)),
             classification: wanted.classification.map(label).transpose()?.map(classified),
             light_classification: wanted.light_classification.map(label).transpose()?,
             min_factor: wanted.min_factor,
@@ -169,7 +170,7 @@ fn find<'l, I: Iterator<Item = Object<'l>>>(
     class: Class,
     members: impl Fn() -> I,
 ) -> Result<Object<'l>, FilterError> {
-    match lighting.document.transmittal().find(id) {
+    match lighting.scene().transmittal().find(id) {
         Some(object) if members().any(|member| member == object) => Ok(object),
         Some(object) if object.is_a(class) => Err(FilterError::NotInScene(object.to_string())),
         Some(object) => Err(FilterError::WrongClass(object.to_string(), what)),

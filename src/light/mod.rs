@@ -15,6 +15,7 @@ mod scope;
 mod spot;
 #[cfg(test)]
 mod spot_tests;
+mod stream;
 mod survey;
 mod switch;
 mod tally;

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Switch;
 use super::emitter::Emitter;
 use crate::graph::{BasePositionalLight, ColourData, LightSource, NativeLight, Object};
-use crate::scene::{BranchId, Paths};
+use crate::scene::{BranchId, Scene};
 use crate::space::Cause;
 
 /// A light of a scene. A Light Source that has two placements is two lights.
@@ -69,10 +69,10 @@ impl<'a> Light<'a> {
     pub(super) fn new(
         index: usize,
         source: Object<'a>,
-        paths: &Paths<'a>,
+        scene: &Scene<'a>,
         branch: BranchId,
     ) -> Self {
-        let placement = paths.placement(branch);
+        let placement = scene.placement(branch);
         let view = LightSource::new(source);
         let link = view.and_then(LightSource::control_link);
         let switch = link.and_then(|link| placement.variables.evaluate(link.expression()?));
@@ -84,7 +84,7 @@ impl<'a> Light<'a> {
         Self {
             index,
             source,
-            via: paths.via(branch),
+            via: scene.via(branch),
             branch,
             emitter: view
                 .ok_or("it is damaged".into())

@@ -96,7 +96,7 @@ impl<'l> Row<'l> {
             (_, Standing::OutOfScope) => Reason::OutOfScope,
             (_, Standing::Overridden(by, branch)) => Reason::Overridden {
                 by: &lighting.lights()[by],
-                aggregate: lighting.paths.branch(branch).object,
+                aggregate: lighting.scene().branch(branch).object,
             },
             _ if in_zone => Reason::Affects,
             _ if distance > light.radius() => Reason::OutOfRange,

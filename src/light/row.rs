@@ -30,17 +30,17 @@ impl<'l> Row<'l> {
 
     /// The Environment Root or Model that the path starts at.
     pub fn scene(&self) -> Object<'l> {
-        self.lighting.paths.scene(self.path.branch)
+        self.lighting.scene().root(self.path.branch)
     }
 
     /// The aggregate that the path reaches the primitive through.
     pub fn aggregate(&self) -> Object<'l> {
-        self.lighting.paths.branch(self.path.branch).object
+        self.lighting.scene().branch(self.path.branch).object
     }
 
     /// The Geometry Model Instances on the path, outermost first.
     pub fn via(&self) -> Vec<Object<'l>> {
-        self.lighting.paths.via(self.path.branch)
+        self.lighting.scene().via(self.path.branch)
     }
 
     /// The lights that affect the primitive, brightest first. With none, it is unlit.
@@ -80,7 +80,7 @@ impl<'l> Row<'l> {
 
     #[inline]
     pub(crate) fn shape(&self) -> Result<Shape, Cause> {
-        self.lighting.paths.placement(self.path.branch).space()?.shape(self.path.primitive)
+        self.lighting.scene().placement(self.path.branch).space()?.shape(self.path.primitive)
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::{Light, Lighting, State, Zones};
 use crate::graph::LightSource;
-use crate::scene::{BranchId, Paths};
+use crate::scene::{BranchId, Scene};
 
 /// The two kinds of light that are overridden separately, as array indices.
 pub(super) const RANGED: usize = 0;
@@ -44,19 +44,19 @@ pub(crate) enum Standing {
 
 impl Scopes {
     /// `attached` pairs each branch with each of its lights, in the order of the branches.
-    pub fn new(paths: &Paths<'_>, lights: &[Light<'_>], attached: &[(BranchId, usize)]) -> Self {
+    pub fn new(scene: &Scene<'_>, lights: &[Light<'_>], attached: &[(BranchId, usize)]) -> Self {
         let shines = |light: &&Light| light.state() == State::On;
-        let mut global = vec![Vec::new(); paths.scenes.len()];
+        let mut global = vec![Vec::new(); scene.roots().len()];
         for light in
             lights.iter().filter(shines).filter(|light| !light.source().is_set("apply_to_children"))
         {
-            global[paths.branch(light.branch).scene as usize].push(light);
+            global[scene.branch(light.branch).scene as usize].push(light);
         }
         let mut scopes: Vec<_> = global.iter().map(|lights| Scope::new(None, 0, lights)).collect();
 
         let mut attached = attached.chunk_by(|a, b| a.0 == b.0).peekable();
-        let mut of_branch = Vec::with_capacity(paths.branches.len());
-        for (id, branch) in (0..).zip(&paths.branches) {
+        let mut of_branch = Vec::with_capacity(scene.branches().len());
+        for (id, branch) in (0..).zip(scene.branches()) {
             let mut scope =
                 branch.parent.map_or(branch.scene as usize, |parent| of_branch[parent as usize]);
             let own = attached.next_if(|own| own[0].0 == id).unwrap_or_default();

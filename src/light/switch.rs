@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Light, Lighting};
 use crate::graph::{LightSource, Object, Plain, Value};
-use crate::scene::{BranchId, Paths, variables_of};
+use crate::scene::{BranchId, Scene, variables_of};
 use crate::schema::Class;
 
 /// An expression is cut short past this many bytes or levels. That also bounds the recursion,
@@ -46,7 +46,7 @@ impl Lighting<'_> {
         let link = LightSource::new(light.source())?.control_link()?;
         let mut switch = Switch::default();
         match link.expression() {
-            Some(expression) => switch.write(expression, &self.paths, light.branch, 0, false),
+            Some(expression) => switch.write(expression, &self.scene, light.branch, 0, false),
             None => switch.expression.push_str("(no Expression is selected)"),
         }
         Some(switch)
@@ -57,7 +57,7 @@ impl Switch {
     fn write(
         &mut self,
         expression: Object<'_>,
-        paths: &Paths<'_>,
+        scene: &Scene<'_>,
         branch: BranchId,
         depth: usize,
         nested: bool,
@@ -66,12 +66,12 @@ impl Switch {
             return self.expression.push('…');
         }
         match expression.class() {
-            Class::Variable => match binding(expression, paths, branch) {
-                Some((bound, outside)) => self.write(bound, paths, outside, depth + 1, nested),
+            Class::Variable => match binding(expression, scene, branch) {
+                Some((bound, outside)) => self.write(bound, scene, outside, depth + 1, nested),
                 None => {
                     let setting = Setting::new(
                         expression,
-                        paths.placement(branch).variables.evaluate(expression),
+                        scene.placement(branch).variables.evaluate(expression),
                     );
                     self.expression += &setting.name;
                     self.variables.extend((!self.variables.contains(&setting)).then_some(setting));
@@ -87,7 +87,7 @@ impl Switch {
                 self.expression += if bracketed { "(" } else { "" };
                 for (index, argument) in arguments.into_iter().enumerate() {
                     self.expression += if index == 0 { "" } else { operator.unwrap_or(", ") };
-                    self.write(argument, paths, branch, depth + 1, operator.is_some());
+                    self.write(argument, scene, branch, depth + 1, operator.is_some());
                 }
                 self.expression += if bracketed { ")" } else { "" };
             }
@@ -102,11 +102,11 @@ impl Switch {
 /// The Expression that the innermost instance binds to a Variable, and the branch it stands on.
 fn binding<'a>(
     variable: Object<'_>,
-    paths: &Paths<'a>,
+    scene: &Scene<'a>,
     branch: BranchId,
 ) -> Option<(Object<'a>, BranchId)> {
     let instance =
-        paths.ancestry(branch).find(|branch| branch.object.is_a(Class::GeometryModelInstance))?;
+        scene.ancestry(branch).find(|branch| branch.object.is_a(Class::GeometryModelInstance))?;
     let model = instance.object.associate(Class::GeometryModel)?.model()?;
     let index = variables_of(model).position(|own| own.handle() == variable.handle())? as i64 + 1;
     let mut bindings = instance.object.component_relations();

@@ -69,7 +69,7 @@ impl Totals {
     pub fn new(lighting: &Lighting<'_>) -> Self {
         Self {
             counts: Counts::default(),
-            branches: vec![Counts::default(); lighting.paths.branches.len()],
+            branches: vec![Counts::default(); lighting.scene().branches().len()],
             lights: vec![0; lighting.lights().len()],
             unplaced: BTreeMap::new(),
         }

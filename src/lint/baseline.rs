@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fingerprint::{Fingerprint, Fingerprints};
 use super::{Findings, Options, rules};
+use crate::wording::Flag;
 
 const SCHEMA: &str = "sedris.baseline/1";
 
@@ -45,7 +46,7 @@ pub(crate) struct Acceptance {
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BaselineError {
-    #[error("this is not a baseline; --write-baseline makes one")]
+    #[error("this is not a baseline; {} makes one", Flag::Option("write_baseline"))]
     Foreign,
     #[error("this is {0:?}, and only {SCHEMA:?} can be read; write the baseline again")]
     Version(String),

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::search::{Miss, Search};
 use super::{OpenError, open};
 use crate::graph::{Document, Unresolved};
+use crate::wording::Flag;
 
 /// Reads a transmittal and, as part of its graph, those that it refers to, directly or not.
 ///
@@ -66,7 +67,7 @@ fn follow_links(mut document: Document) -> Document {
             }
             document.append(&urn, other).ok_or_else(|| Unresolved {
                 cause: "together the transmittals are past the size limit".into(),
-                mend: "work on each by itself, with --no-links, or raise --limit objects=N".into(),
+                mend: format!("open each without its links, or give {}", Flag::Limit("objects")),
             })
         });
         if let Err(failure) = appended {

@@ -187,7 +187,7 @@ impl Macros {
             out.push_str(text);
             let left = self.budget.checked_sub(text.len());
             self.budget =
-                left.ok_or("the file's macros expand to four times --limit resolver-bytes")?;
+                left.ok_or("the file's macros expand to four times the limit resolver-bytes")?;
         }
         if names.is_empty() { Ok(out) } else { Err("a macro's bracket is not closed".into()) }
     }
@@ -272,7 +272,7 @@ mod tests {
         assert_eq!(
             located(&macros, "$A").unwrap_err(),
             "on line 14, it has more than 4,096 bytes in one expanded word of a resolver file, \
-             which is the limit (--limit macro-bytes=N raises it)"
+             which is the limit (the setting `macro-bytes` raises it)"
         );
     }
 }

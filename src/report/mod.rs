@@ -14,7 +14,6 @@ pub(crate) mod schema;
 pub(crate) mod style;
 pub(crate) mod table;
 pub(crate) mod tree;
-pub(crate) mod view;
 
 use std::io::{self, Write};
 

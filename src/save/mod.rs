@@ -17,6 +17,7 @@ use crate::encoding::{WriteError, json, text};
 use crate::graph::Transmittal;
 use crate::interchange::Export;
 use crate::open::{Format, UnknownFormat};
+use crate::wording::Flag;
 
 /// Writes a transmittal in the format that the extension of `path` names, and replaces what is
 /// there. For STF, `path` is the root file, and the data files go beside it.
@@ -202,7 +203,7 @@ enum Cause {
     UnknownFormat(#[from] UnknownFormat),
     #[error("the transmittal was joined with those that it links to; open it without links")]
     Linked,
-    #[error("it exists; add --force to replace it")]
+    #[error("it exists; add {} to replace it", Flag::Option("replace"))]
     Exists,
     #[error("this is a folder; name a file")]
     Folder,
@@ -212,7 +213,7 @@ enum Cause {
     NoFolder,
     #[error("the name of an STF file must be Unicode text")]
     NameNotUnicode,
-    #[error("its data file {0:?} exists; add --force to replace it")]
+    #[error("its data file {0:?} exists; add {replace} to replace it", replace = Flag::Option("replace"))]
     LeftoverExists(String),
     #[error("its data file would replace {name:?}, which {user:?} uses; choose another name")]
     DataFileInUse { name: String, user: String },

@@ -2,20 +2,23 @@
 //! stay one range, however many paths share them.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
+use super::classification::Classifications;
 use super::expression::Variables;
 use super::options::{Refusal, variables_of};
 use super::outline::{Outlines, Size, Step};
 use super::placement::Placements;
 use super::selection::Selection;
-use super::{Gap, Options, Placement, PlacementId, SceneError, omissions};
-use crate::graph::{Object, Transmittal};
+use super::{Options, Placement, PlacementId, SceneError};
+use crate::graph::{Document, Object, Transmittal};
 use crate::limits;
 use crate::schema::Class;
+use crate::space::{Cause, Frame};
 
-/// An index into [`Paths::branches`].
+/// An index into [`Scene::branches`].
 pub(crate) type BranchId = u32;
 
 /// One path to a scene's root, an aggregate, a model instance or a Geometry Model.
@@ -23,7 +26,7 @@ pub(crate) type BranchId = u32;
 pub(crate) struct Branch<'a> {
     pub object: Object<'a>,
     pub parent: Option<BranchId>,
-    /// An index into [`Paths::scenes`].
+    /// An index into [`Scene::roots`].
     pub scene: u32,
     /// It includes the object's own transformation.
     pub placement: PlacementId,
@@ -46,48 +49,58 @@ struct Run {
     primitives: Range<usize>,
 }
 
+/// The geometry of a document, placed: each Environment Root or Model that [`Options`] choose,
+/// with its branches selected and its model instances followed.
+///
+/// Making one costs little for each primitive. The geometry is done when it is asked for.
 #[derive(Debug)]
-pub(crate) struct Paths<'a> {
-    transmittal: &'a Transmittal,
-    /// The Environment Root or Model of each scene.
-    pub scenes: Vec<Object<'a>>,
-    /// In depth-first order, so a parent comes before its children.
-    pub branches: Vec<Branch<'a>>,
-    pub row_count: usize,
+pub struct Scene<'a> {
+    document: &'a Document,
+    roots: Vec<Object<'a>>,
+    branches: Vec<Branch<'a>>,
+    row_count: usize,
     placements: Placements<'a>,
     outlines: Outlines<'a>,
-    selection: Selection<'a>,
+    pub(super) selection: Selection<'a>,
     runs: Vec<Run>,
+    pub(super) classifications: OnceLock<Classifications>,
 }
 
-impl<'a> Paths<'a> {
-    pub fn new(transmittal: &'a Transmittal, options: &Options) -> Result<Self, SceneError> {
-        let scenes = options.roots(transmittal)?;
-        let variables = options.variables(&scenes)?;
+impl<'a> Scene<'a> {
+    /// Places what `options` choose.
+    ///
+    /// # Errors
+    /// If `options` name a Model, Variable or branch that is not there, or there are more paths or
+    /// levels than the limit.
+    pub fn new(document: &'a Document, options: &Options) -> Result<Self, SceneError> {
+        let transmittal = document.transmittal();
+        let roots = options.roots(transmittal)?;
+        let variables = options.variables(&roots)?;
         let mut selection =
             Selection::new(transmittal, &options.branches).map_err(Refusal::Selection)?;
         let (mut outlines, mut size) = (Outlines::default(), Size::default());
-        for &scene in &scenes {
-            size = size.beside(outlines.add(scene, &mut selection));
-            check_limits(scene, size)?;
+        for &root in &roots {
+            size = size.beside(outlines.add(root, &mut selection));
+            check_limits(root, size)?;
         }
-        let mut paths = Self {
-            transmittal,
-            scenes,
+        let mut scene = Self {
+            document,
+            roots,
             branches: Vec::with_capacity(size.branches as usize),
             row_count: 0,
             placements: Placements::default(),
             outlines,
             selection,
             runs: Vec::new(),
+            classifications: OnceLock::new(),
         };
-        for (scene, variables) in variables.into_iter().enumerate() {
-            paths.expand(scene, variables);
+        for (root, variables) in variables.into_iter().enumerate() {
+            scene.expand(root, variables);
         }
-        if paths.outlines.has_switches() {
-            paths.forget_cases_not_taken();
+        if scene.outlines.has_switches() {
+            scene.forget_cases_not_taken();
         }
-        Ok(paths)
+        Ok(scene)
     }
 
     /// Every case of a switch is outlined, but only those that are taken are in a scene.
@@ -102,7 +115,7 @@ impl<'a> Paths<'a> {
     }
 
     fn expand(&mut self, scene: usize, variables: Variables) {
-        let object = self.scenes[scene];
+        let object = self.roots[scene];
         let placement = self.placements.root(object, variables);
         let mut stack =
             vec![(self.branches.len() as BranchId, self.outlines.of(object).steps.iter(), None)];
@@ -140,48 +153,91 @@ impl<'a> Paths<'a> {
         }
     }
 
+    /// The document that it is made from.
+    pub fn document(&self) -> &'a Document {
+        self.document
+    }
+
+    /// The Environment Roots or Models that the paths start at. Each has a frame of its own.
+    pub fn roots(&self) -> &[Object<'a>] {
+        &self.roots
+    }
+
     #[inline]
-    pub fn branch(&self, branch: BranchId) -> &Branch<'a> {
+    pub(crate) fn transmittal(&self) -> &'a Transmittal {
+        self.document.transmittal()
+    }
+
+    /// In depth-first order, so a parent comes before its children.
+    pub(crate) fn branches(&self) -> &[Branch<'a>] {
+        &self.branches
+    }
+
+    pub(crate) fn row_count(&self) -> usize {
+        self.row_count
+    }
+
+    /// The branch of each root.
+    pub(crate) fn first_branches(&self) -> impl Iterator<Item = BranchId> {
+        (0..self.roots.len() as u32).map(|scene| self.first_branch_of(scene))
+    }
+
+    /// The branch of the root above a branch.
+    pub(crate) fn first_branch(&self, branch: BranchId) -> BranchId {
+        self.first_branch_of(self.branch(branch).scene)
+    }
+
+    fn first_branch_of(&self, scene: u32) -> BranchId {
+        self.branches.partition_point(|branch| branch.scene < scene) as BranchId
+    }
+
+    /// The frame of the root above a branch.
+    pub(crate) fn frame(&self, branch: BranchId) -> Result<&Frame, Cause> {
+        Ok(self.placement(self.first_branch(branch)).space()?.frame)
+    }
+
+    #[inline]
+    pub(crate) fn branch(&self, branch: BranchId) -> &Branch<'a> {
         &self.branches[branch as usize]
     }
 
     #[inline]
-    pub fn placement(&self, branch: BranchId) -> &Placement<'a> {
+    pub(crate) fn placement(&self, branch: BranchId) -> &Placement<'a> {
         &self.placements[self.branch(branch).placement]
     }
 
     /// The root of a branch's scene.
-    pub fn scene(&self, branch: BranchId) -> Object<'a> {
-        self.scenes[self.branch(branch).scene as usize]
+    pub(crate) fn root(&self, branch: BranchId) -> Object<'a> {
+        self.roots[self.branch(branch).scene as usize]
     }
 
     /// The Light Sources that are components of a branch's object.
-    pub fn lights(&self, branch: BranchId) -> &[Object<'a>] {
+    pub(crate) fn lights(&self, branch: BranchId) -> &[Object<'a>] {
         &self.outlines.of(self.branch(branch).object).lights
     }
 
     /// The primitives that are directly on a branch.
-    pub fn primitives(&self, branch: BranchId) -> impl Iterator<Item = Object<'a>> {
+    pub(crate) fn primitives(&self, branch: BranchId) -> impl Iterator<Item = Object<'a>> {
         let steps = self.outlines.of(self.branch(branch).object).steps.iter();
         let handles = steps.flat_map(|step| match step {
             Step::Primitives(range) => &self.outlines.primitives[range.clone()],
             Step::Branch(_) | Step::Case(..) => &[],
         });
-        handles.filter_map(|&primitive| self.transmittal.object(primitive))
+        handles.filter_map(|&primitive| self.transmittal().object(primitive))
     }
 
     /// A branch, and each above it up to the scene's root.
-    pub fn ancestry(&self, branch: BranchId) -> impl Iterator<Item = &Branch<'a>> {
+    pub(crate) fn ancestry(&self, branch: BranchId) -> impl Iterator<Item = &Branch<'a>> {
         std::iter::successors(Some(self.branch(branch)), |branch| Some(self.branch(branch.parent?)))
     }
 
     /// The Geometry Model Instances on a branch's path, outermost first.
-    pub fn via(&self, branch: BranchId) -> Vec<Object<'a>> {
+    pub(crate) fn via(&self, branch: BranchId) -> Vec<Object<'a>> {
         self.placements.via(self.branch(branch).placement)
     }
 
     /// Each scene's root, with each Variable that [`Options::set`] reaches there and its value.
-    pub fn variables(&self) -> impl Iterator<Item = (Object<'a>, Object<'a>, Option<f64>)> {
+    pub(crate) fn variables(&self) -> impl Iterator<Item = (Object<'a>, Object<'a>, Option<f64>)> {
         self.branches.iter().filter(|branch| branch.parent.is_none()).flat_map(|root| {
             let values = &self.placements[root.placement].variables;
             variables_of(root.object)
@@ -189,18 +245,19 @@ impl<'a> Paths<'a> {
         })
     }
 
-    /// One sentence for each way in which the scenes may not be what the user has in mind.
-    pub fn warnings(&self) -> Vec<String> {
-        let omissions = [omissions::ignored(self), omissions::unloaded(self.transmittal)];
-        self.selection.warnings().chain(omissions.into_iter().flatten()).collect()
+    /// One sentence for each place where geometry may be missing: an unresolved model, a cycle,
+    /// or damage.
+    pub fn gaps(&self) -> impl Iterator<Item = String> {
+        self.outlines.gaps.iter().map(ToString::to_string)
     }
 
-    pub fn gaps(&self) -> &[Gap<'a>] {
-        &self.outlines.gaps
+    /// The objects below which geometry may be missing.
+    pub(crate) fn gap_objects(&self) -> impl Iterator<Item = Object<'a>> {
+        self.outlines.gaps.iter().map(|gap| gap.object)
     }
 
     /// The paths with these row numbers.
-    pub fn rows(&self, rows: Range<usize>) -> impl Iterator<Item = Path<'a>> {
+    pub(crate) fn rows(&self, rows: Range<usize>) -> impl Iterator<Item = Path<'a>> {
         let Range { start, end } = rows;
         let first = self.runs.partition_point(|run| run.first_row + run.primitives.len() <= start);
         let runs = self.runs[first..].iter().take_while(move |run| run.first_row < end);
@@ -211,7 +268,7 @@ impl<'a> Paths<'a> {
                 Some(Path {
                     row,
                     branch: run.branch,
-                    primitive: self.transmittal.object(primitive)?,
+                    primitive: self.transmittal().object(primitive)?,
                 })
             })
         })

@@ -23,7 +23,7 @@ pub(super) fn upright(frame: &Frame, at: DVec3) -> DMat3 {
 impl Scene {
     /// The scene that starts at the branch `first`, and at the node `root`.
     pub(super) fn new(lighting: &Lighting<'_>, first: BranchId, root: usize) -> Self {
-        let Ok(frame) = lighting.frame(first) else {
+        let Ok(frame) = lighting.scene().frame(first) else {
             return Self { root, to_stage: DAffine3::IDENTITY, bounds: None, origin: None };
         };
         let corners = geometry_bounds(lighting, first);
@@ -32,7 +32,7 @@ impl Scene {
             corners.or_else(|| finite_bounds(lights.map(DVec3::from))).unwrap_or([frame.anchor; 2]);
         let (middle, radius) = (low.midpoint(high), low.distance(high) / 2.0);
         // A stated extent may be the whole planet.
-        let centre = extent_centre(lighting.paths.scene(first), frame)
+        let centre = extent_centre(lighting.scene().root(first), frame)
             .filter(|centre| centre.distance(middle) < NEAR.max(radius))
             .unwrap_or(middle);
 
@@ -70,15 +70,15 @@ fn extent_centre(scene: Object<'_>, frame: &Frame) -> Option<DVec3> {
 
 /// Each aggregate is measured once, however often it stands.
 fn geometry_bounds(lighting: &Lighting<'_>, first: BranchId) -> Option<[DVec3; 2]> {
-    let (paths, mut known) = (&lighting.paths, FxHashMap::default());
-    let branches = (first..).zip(&paths.branches[first as usize..]);
-    let branches = branches.take_while(|(_, branch)| branch.scene == paths.branch(first).scene);
+    let (scene, mut known) = (lighting.scene(), FxHashMap::default());
+    let branches = (first..).zip(&scene.branches()[first as usize..]);
+    let branches = branches.take_while(|(_, branch)| branch.scene == scene.branch(first).scene);
     let boxes = branches.filter_map(|(id, branch)| {
-        let space = paths.placement(id).space().ok()?;
+        let space = scene.placement(id).space().ok()?;
         let key = (branch.object, std::ptr::from_ref(space.frame), space.variables.bits());
         let own = known.entry(key).or_insert_with(|| {
             let local = Space { to_scene: &DAffine3::IDENTITY, ..space };
-            let shapes = paths.primitives(id).filter_map(|primitive| local.shape(primitive).ok());
+            let shapes = scene.primitives(id).filter_map(|primitive| local.shape(primitive).ok());
             finite_bounds(shapes.flat_map(|shape| shape.bounds()))
         });
         Some(box_corners((*own)?, *space.to_scene))

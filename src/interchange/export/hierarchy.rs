@@ -16,14 +16,14 @@ impl<'l> Stage<'l> {
     /// # Errors
     /// If it would have more nodes or vertices than the limit.
     pub fn new(lighting: &'l Lighting<'l>) -> Result<Self, String> {
-        let paths = &lighting.paths;
+        let scene = lighting.scene();
         limits::EXPORTED_BRANCHES
-            .admit(paths.branches.len())
+            .admit(scene.branches().len())
             .map_err(|past| format!("it has {past}"))?;
         let (warnings, gaps) = (lighting.warnings(), lighting.gaps().collect());
         let mut stage = Self { warnings, gaps, ..Self::default() };
         let (mut meshes, mut nodes) = (Meshes::new(lighting), Vec::new());
-        for (id, branch) in (0..).zip(&paths.branches) {
+        for (id, branch) in (0..).zip(scene.branches()) {
             if branch.parent.is_none() {
                 stage.scenes.push(Scene::new(lighting, id, stage.nodes.len()));
             }
@@ -31,7 +31,7 @@ impl<'l> Stage<'l> {
             nodes.push(stage.add_branch(lighting, id, above, &mut meshes)?);
         }
         for light in lighting.lights() {
-            let scene = paths.branch(light.branch).scene as usize;
+            let scene = scene.branch(light.branch).scene as usize;
             stage.add_light(light, scene, nodes[light.branch as usize]);
         }
         meshes.finish(&mut stage);
@@ -46,20 +46,20 @@ impl<'l> Stage<'l> {
         above: Option<usize>,
         meshes: &mut Meshes<'l>,
     ) -> Result<usize, String> {
-        let (paths, branch) = (&lighting.paths, lighting.paths.branch(id));
-        let (object, scene) = (branch.object, &self.scenes[branch.scene as usize]);
-        let space = paths.placement(id).space();
+        let (scene, branch) = (lighting.scene(), lighting.scene().branch(id));
+        let (object, staged) = (branch.object, &self.scenes[branch.scene as usize]);
+        let space = scene.placement(id).space();
         let outer = above.map_or(DAffine3::IDENTITY, |node| self.nodes[node].to_stage);
         // From the branch's frame to its meshes, and from those to the stage.
         let (to_mesh, placed) = match space {
-            Ok(space) => mesh_space(space, lighting, id, scene, outer),
+            Ok(space) => mesh_space(space, lighting, id, staged, outer),
             Err(_) => (DAffine3::IDENTITY, outer),
         };
 
         let is_moved =
-            branch.parent.is_some_and(|it| paths.branch(it).placement != branch.placement);
+            branch.parent.is_some_and(|it| scene.branch(it).placement != branch.placement);
         let mut to_stage = if is_moved { placed } else { outer };
-        if scene.is_remote(to_stage.translation) {
+        if staged.is_remote(to_stage.translation) {
             to_stage.translation = outer.translation;
         }
         let record = record(object);
@@ -150,7 +150,8 @@ fn mesh_space(
     outer: DAffine3,
 ) -> (DAffine3, DAffine3) {
     let whole = scene.to_stage * *space.to_scene;
-    let is_scenes_own = lighting.frame(id).is_ok_and(|frame| std::ptr::eq(frame, space.frame));
+    let is_scenes_own =
+        lighting.scene().frame(id).is_ok_and(|frame| std::ptr::eq(frame, space.frame));
     if is_scenes_own && *space.to_scene == DAffine3::IDENTITY {
         return (whole, DAffine3::IDENTITY);
     }

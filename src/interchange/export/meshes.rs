@@ -48,7 +48,7 @@ impl<'l> Meshes<'l> {
     pub fn new(lighting: &'l Lighting<'l>) -> Self {
         Self {
             lighting,
-            appearances: Appearances::new(lighting.document.transmittal(), &lighting.paths),
+            appearances: Appearances::new(lighting.scene().transmittal(), lighting.scene()),
             made: FxHashMap::default(),
             meshes: IndexMap::default(),
             materials: IndexSet::default(),
@@ -65,8 +65,8 @@ impl<'l> Meshes<'l> {
         branch: BranchId,
         space: Result<Space<'_>, Cause>,
     ) -> Result<&[(usize, DVec3)], String> {
-        let paths = &self.lighting.paths;
-        let Some(first) = paths.primitives(branch).next() else { return Ok(&[]) };
+        let scene = self.lighting.scene();
+        let Some(first) = scene.primitives(branch).next() else { return Ok(&[]) };
         let space = match space {
             Ok(space) => space,
             Err(cause) => {
@@ -74,13 +74,13 @@ impl<'l> Meshes<'l> {
                 return Ok(&[]);
             }
         };
-        let (object, look) = (paths.branch(branch).object, *self.appearances.of(branch));
+        let (object, look) = (scene.branch(branch).object, *self.appearances.of(branch));
         let matrix = space.to_scene.to_cols_array().map(f64::to_bits);
         let recipe =
             (object, look, std::ptr::from_ref(space.frame), matrix, space.variables.bits());
         if !self.made.contains_key(&recipe) {
             let mut cells = Cells::default();
-            for primitive in paths.primitives(branch) {
+            for primitive in scene.primitives(branch) {
                 if let Err(cause) = self.add(primitive, look, space, &mut cells) {
                     self.unplaced.entry(cause).or_insert(primitive);
                 }

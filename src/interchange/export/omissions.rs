@@ -160,7 +160,8 @@ impl<'l> Omissions<'l> {
         lighting: &Lighting<'l>,
         is_texture: impl Fn(Object<'l>) -> bool + Sync,
     ) {
-        let reached: FxHashSet<_> = lighting.paths.branches.iter().map(|it| it.object).collect();
+        let reached: FxHashSet<_> =
+            lighting.scene().branches().iter().map(|it| it.object).collect();
         let omission = |object: Object<'l>| match object.class() {
             Class::Image if !is_texture(object) => Some(Omission::UnusedImage),
             Class::Image => {
@@ -174,7 +175,7 @@ impl<'l> Omissions<'l> {
             }
             _ => Omission::of(object),
         };
-        let objects = lighting.document.transmittal().par_objects();
+        let objects = lighting.scene().transmittal().par_objects();
         let found: Vec<_> = objects.filter_map(|it| Some((omission(it)?, it))).collect();
         found.into_iter().for_each(|(omission, object)| self.note(omission, object));
     }

@@ -5,6 +5,7 @@ use chrono::{Datelike, Month, NaiveDate};
 use super::draft::{Draft, Drafted, fields};
 use crate::graph::{Edge, Handle, Loss, Plain, Treatment};
 use crate::schema::Class;
+use crate::wording::Flag;
 
 const UNKNOWN: &str = "unknown";
 
@@ -64,18 +65,28 @@ impl Metadata {
     /// One for each placeholder.
     pub(super) fn supplied(&self) -> impl Iterator<Item = Loss> {
         [
-            (self.title.is_none(), "the title is the file's name; --title gives another"),
-            (self.keywords.is_empty(), "the only keyword is \"unknown\"; --keyword gives others"),
-            (self.contact.is_none(), "the point of contact is \"unknown\"; --contact names one"),
-            (self.date.is_none(), "the date is 1970-01-01; --date gives the true one"),
+            (self.title.is_none(), "the title is the file's name", "title", "gives another"),
+            (
+                self.keywords.is_empty(),
+                "the only keyword is \"unknown\"",
+                "keyword",
+                "gives others",
+            ),
+            (self.contact.is_none(), "the point of contact is \"unknown\"", "contact", "names one"),
+            (self.date.is_none(), "the date is 1970-01-01", "date", "gives the true one"),
             (
                 self.marking.is_none(),
-                "the marking is UNCLASSIFIED, not reviewed; --marking sets it",
+                "the marking is UNCLASSIFIED, not reviewed",
+                "marking",
+                "sets it",
             ),
         ]
         .into_iter()
-        .filter(|&(is_missing, _)| is_missing)
-        .map(|(_, message)| Loss::new("metadata", Treatment::Supplied, None, message))
+        .filter(|&(is_missing, ..)| is_missing)
+        .map(|(_, supplied, option, effect)| {
+            let message = format!("{supplied}; {} {effect}", Flag::Option(option));
+            Loss::new("metadata", Treatment::Supplied, None, message)
+        })
     }
 
     fn time_value(&self) -> Plain {

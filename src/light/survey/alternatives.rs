@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::scene::{BranchId, Paths};
+use crate::scene::{BranchId, Scene};
 use crate::schema::Class;
 
 const CHOOSERS: [Class; 6] = [
@@ -24,11 +24,11 @@ struct Choice {
 }
 
 impl Alternatives {
-    pub fn new(paths: &Paths<'_>) -> Self {
-        let mut choices: Vec<Option<Choice>> = Vec::with_capacity(paths.branches.len());
-        for (chosen, branch) in (0..).zip(&paths.branches) {
+    pub fn new(scene: &Scene<'_>) -> Self {
+        let mut choices: Vec<Option<Choice>> = Vec::with_capacity(scene.branches().len());
+        for (chosen, branch) in (0..).zip(scene.branches()) {
             choices.push(branch.parent.and_then(|chooser| {
-                let chooses = CHOOSERS.contains(&paths.branch(chooser).object.class());
+                let chooses = CHOOSERS.contains(&scene.branch(chooser).object.class());
                 if chooses { Some(Choice { chooser, chosen }) } else { choices[chooser as usize] }
             }));
         }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::graph::{Handle, Object, Transmittal};
 use crate::light::Light;
-use crate::scene::{BranchId, Paths};
+use crate::scene::{BranchId, Scene};
 use crate::schema::Class;
 
 #[derive(Default)]
@@ -44,16 +44,16 @@ impl Doubts {
     }
 
     /// Carries the doubts about objects over to their branches.
-    pub fn spread(&mut self, paths: &Paths<'_>) {
+    pub fn spread(&mut self, scene: &Scene<'_>) {
         let mut holed = FxHashSet::default();
-        for gap in paths.gaps() {
-            holed.insert(gap.object.handle());
-            if gap.object.is_a(Class::PrimitiveGeometry) {
-                holed.extend(gap.object.aggregates().map(Object::handle));
+        for gap in scene.gap_objects() {
+            holed.insert(gap.handle());
+            if gap.is_a(Class::PrimitiveGeometry) {
+                holed.extend(gap.aggregates().map(Object::handle));
             }
         }
-        self.incomplete = vec![false; paths.scenes.len()];
-        for (id, branch) in (0..).zip(&paths.branches) {
+        self.incomplete = vec![false; scene.roots().len()];
+        for (id, branch) in (0..).zip(scene.branches()) {
             let is_carried = branch.parent.is_some_and(|parent| self.moves(parent));
             self.moving.push(is_carried || self.moved.contains(&branch.object.handle()));
             if holed.contains(&branch.object.handle()) {

@@ -54,7 +54,7 @@ impl<'a> Survey<'_, 'a> {
         }
         // One Light Source is placed twice, so the fault lies where its two paths part.
         let [of_copy, of_original] = [copy, original].map(|light| {
-            self.lighting.paths.ancestry(light.branch).map(|b| b.object).collect::<Vec<_>>()
+            self.lighting.scene().ancestry(light.branch).map(|b| b.object).collect::<Vec<_>>()
         });
         let mut steps = of_copy.into_iter().rev().zip(of_original.into_iter().rev());
         steps.find(|(a, b)| a != b).unwrap_or((light, light))

@@ -46,29 +46,29 @@ pub(super) struct Candidate {
 
 impl Layers {
     pub fn new(lighting: &Lighting<'_>, doubts: &Doubts) -> Self {
-        let (paths, lights) = (&lighting.paths, lighting.lights());
-        let key = |source: Object<'_>, branch| (source.handle(), paths.branch(branch).placement);
+        let (scene, lights) = (lighting.scene(), lighting.lights());
+        let key = |source: Object<'_>, branch| (source.handle(), scene.branch(branch).placement);
         let placed: FxHashMap<_, _> =
             lights.iter().map(|light| (key(light.source(), light.branch), light)).collect();
-        let mut global = vec![Vec::new(); paths.scenes.len()];
+        let mut global = vec![Vec::new(); scene.roots().len()];
         for light in lights.iter().filter(|light| !light.is_scoped()) {
-            global[paths.branch(light.branch).scene as usize].push(light);
+            global[scene.branch(light.branch).scene as usize].push(light);
         }
         let layer = |(scene, lights): (usize, &Vec<_>)| Layer::new(scene, lights, doubts);
         let mut layers: Vec<_> = global.iter().enumerate().map(layer).collect();
 
-        let mut of_branch = Vec::with_capacity(paths.branches.len());
-        for (id, branch) in (0..).zip(&paths.branches) {
-            let scene = branch.scene as usize;
-            let above = branch.parent.map_or(scene, |parent| of_branch[parent as usize]);
-            let own = paths.lights(id).iter().filter_map(|&source| placed.get(&key(source, id)));
+        let mut of_branch = Vec::with_capacity(scene.branches().len());
+        for (id, branch) in (0..).zip(scene.branches()) {
+            let root = branch.scene as usize;
+            let above = branch.parent.map_or(root, |parent| of_branch[parent as usize]);
+            let own = scene.lights(id).iter().filter_map(|&source| placed.get(&key(source, id)));
             let mut own: Vec<_> = own.copied().collect();
             own.sort_by_key(|light| light.index);
             if own.is_empty() {
                 of_branch.push(above);
                 continue;
             }
-            let mut layer = Layer::new(scene, &own, doubts);
+            let mut layer = Layer::new(root, &own, doubts);
             (layer.parent, layer.branch) = (Some(above), Some(id));
             layer.has_stray |= layers[above].has_stray;
             for kind in [RANGED, INFINITE] {

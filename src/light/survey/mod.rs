@@ -63,7 +63,7 @@ pub(crate) fn survey(document: &Document, budget: usize) -> Vec<Mistake<'_>> {
     let mut mistakes = survey.judge_sources(&evidence);
     mistakes.extend(survey.duplicates());
     mistakes.extend(evidence.crowds().map(|(scene, primitive, lights)| Mistake::OverBudget {
-        scene: lighting.paths.scenes[scene],
+        scene: lighting.scene().roots()[scene],
         primitive,
         lights,
     }));
@@ -82,14 +82,14 @@ struct Survey<'l, 'a> {
 
 impl<'l, 'a> Survey<'l, 'a> {
     fn new(lighting: &'l Lighting<'a>, mut doubts: Doubts) -> Self {
-        doubts.spread(&lighting.paths);
+        doubts.spread(lighting.scene());
         let mut seen = FxHashMap::default();
         let first = |light: &Light| *seen.entry(light.source().handle()).or_insert(light.index);
         Self {
             lighting,
             layers: Layers::new(lighting, &doubts),
             doubts,
-            alternatives: Alternatives::new(&lighting.paths),
+            alternatives: Alternatives::new(lighting.scene()),
             switches: Switches::new(lighting),
             firsts: lighting.lights().iter().map(first).collect(),
         }
@@ -101,12 +101,12 @@ impl<'l, 'a> Survey<'l, 'a> {
 
     /// At most one mistake for each Light Source: the one that would explain the others.
     fn judge_sources(&self, evidence: &Evidence<'a>) -> Vec<Mistake<'a>> {
-        let (paths, lights) = (&self.lighting.paths, self.lighting.lights());
+        let (scene, lights) = (self.lighting.scene(), self.lighting.lights());
         let mut cases = vec![Case::default(); lights.len()];
         let (populated, unsure) = evidence.layers(&self.layers);
         for (index, layer) in self.layers.iter().enumerate() {
             // Others may instance a Model, and bring geometry and lights of their own.
-            let is_open = paths.scenes[layer.scene].is_a(Class::Model);
+            let is_open = scene.roots()[layer.scene].is_a(Class::Model);
             for light in layer.lights().map(|light| &lights[light]) {
                 let case = &mut cases[self.firsts[light.index]];
                 case.can_shine |= light.can_shine();
@@ -135,7 +135,7 @@ impl<'l, 'a> Survey<'l, 'a> {
                     (true, false) => Mistake::ReachesNothing { light: source },
                     (true, true) => Mistake::MissesScope {
                         light: source,
-                        aggregate: paths.branch(light.branch).object,
+                        aggregate: scene.branch(light.branch).object,
                     },
                 })
             } else if is_override && !case.may_override {

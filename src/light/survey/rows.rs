@@ -58,7 +58,7 @@ pub(super) struct Darkness<'a> {
 
 impl<'a> Survey<'_, 'a> {
     pub(super) fn examine_rows(&self, budget: usize) -> Evidence<'a> {
-        let paths = &self.lighting.paths;
+        let scene = self.lighting.scene();
         let flags = |count| (0..count).map(|_| AtomicBool::new(false)).collect();
         let numbers = |count, value| (0..count).map(|_| AtomicUsize::new(value)).collect();
         let marks = Marks {
@@ -66,17 +66,17 @@ impl<'a> Survey<'_, 'a> {
             overridden: numbers(self.firsts.len(), NOBODY),
             populated: flags(self.layers.iter().len()),
             unsure: flags(self.layers.iter().len()),
-            crowd: numbers(paths.scenes.len(), budget.saturating_add(1)),
+            crowd: numbers(scene.roots().len(), budget.saturating_add(1)),
         };
         self.doubts.gaps.iter().for_each(|&gap| raise(&marks.unsure[self.layers.of(gap)]));
         let chunk = |start: usize| {
             let (mut notes, mut candidates) = (Notes::default(), Vec::new());
-            for path in paths.rows(start..paths.row_count.min(start + CHUNK)) {
+            for path in scene.rows(start..scene.row_count().min(start + CHUNK)) {
                 self.examine(path, &marks, &mut notes, &mut candidates);
             }
             notes
         };
-        let starts = (0..paths.row_count).into_par_iter().step_by(CHUNK);
+        let starts = (0..scene.row_count()).into_par_iter().step_by(CHUNK);
         let notes = starts.map(chunk).reduce(Notes::default, Notes::followed_by);
         Evidence { marks, notes }
     }

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use crate::graph::LightSource;
 use crate::light::{Light, Lighting, Options};
-use crate::scene::Paths;
+use crate::scene::Scene;
 use crate::scene::variables_of;
 
 /// A bit for each setting that is tried.
@@ -35,7 +35,7 @@ impl<'l, 'a> Switches<'l, 'a> {
     }
 
     fn try_settings(&self) -> Vec<Settings> {
-        let (lights, scenes) = (self.lighting.lights(), &self.lighting.paths.scenes);
+        let (lights, scenes) = (self.lighting.lights(), self.lighting.scene().roots());
         let variables = scenes.iter().copied().flat_map(variables_of);
         let names: BTreeSet<_> = variables.map(|variable| variable.text("name")).collect();
 
@@ -46,12 +46,12 @@ impl<'l, 'a> Switches<'l, 'a> {
                     options.set(name.as_ref(), setting >> (i % INDEPENDENT) & 1)
                 });
             // Values do not change the branches, so a light's is the same in these paths.
-            let Ok(paths) = Paths::new(self.lighting.document.transmittal(), &options) else {
+            let Ok(scene) = Scene::new(self.lighting.scene().document(), &options) else {
                 continue;
             };
             let value = |light: &Light<'_>| {
                 let expression = LightSource::new(light.source())?.control_link()?.expression()?;
-                paths.placement(light.branch).variables.evaluate(expression)
+                scene.placement(light.branch).variables.evaluate(expression)
             };
             for light in lights.iter().filter(|light| value(light).is_some_and(|v| v != 0.0)) {
                 on[light.index] |= 1 << setting;

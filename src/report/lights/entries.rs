@@ -118,11 +118,11 @@ pub(super) struct InfluenceEntry<'l> {
 
 impl<'l> Preamble<'l> {
     pub fn new(schema: &'static str, query: &Query<'l>) -> Self {
-        let document = query.lighting.document;
+        let document = query.lighting.scene().document();
         Self {
             schema,
             file: document.path().to_string_lossy(),
-            scenes: query.lighting.paths.scenes.iter().copied().map(SceneEntry::new).collect(),
+            scenes: query.lighting.scene().roots().iter().copied().map(SceneEntry::new).collect(),
             warnings: query.warnings(),
             gaps: document.damage().chain(query.gaps()).collect(),
         }
@@ -161,12 +161,12 @@ impl<'l> LightBrief<'l> {
 
 impl<'l> LightEntry<'l> {
     pub fn new(query: &'l Query<'l>, light: &'l Light<'l>) -> Self {
-        let (source, paths) = (light.source(), &query.lighting.paths);
+        let (source, scene) = (light.source(), query.lighting.scene());
         Self {
             schema: "sedris.lights-light/1",
             brief: LightBrief::new(light),
-            scene: paths.scene(light.branch).id(),
-            aggregate: paths.branch(light.branch).object.id(),
+            scene: scene.root(light.branch).id(),
+            aggregate: scene.branch(light.branch).object.id(),
             cause: light.fault().map(ToString::to_string),
             switch: query.switch(light),
             direction: light.direction(),

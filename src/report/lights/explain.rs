@@ -56,7 +56,7 @@ impl<'l> ReasonEntry<'l> {
     ) -> Self {
         let (by, aggregate) = match reason {
             Reason::Overridden { by, aggregate } => (Some(LightName::new(by)), Some(aggregate)),
-            Reason::OutOfScope => (None, Some(query.lighting.paths.branch(light.branch).object)),
+            Reason::OutOfScope => (None, Some(query.lighting.scene().branch(light.branch).object)),
             _ => (None, None),
         };
         Self {
@@ -94,7 +94,7 @@ impl Display for Evidence<'_, '_> {
                 write!(
                     f,
                     "it applies only below {}",
-                    query.lighting.paths.branch(light.branch).object
+                    query.lighting.scene().branch(light.branch).object
                 )
             }
             Reason::Overridden { by, aggregate } => write!(f, "by {} on {aggregate}", by.source()),

@@ -44,7 +44,7 @@ struct VariableEntry<'l> {
 
 impl<'l> List<'l> {
     fn variables(&self) -> impl Iterator<Item = VariableEntry<'l>> {
-        self.0.lighting.paths.variables().map(|(scene, variable, value)| VariableEntry {
+        self.0.lighting.scene().variables().map(|(scene, variable, value)| VariableEntry {
             setting: Setting::new(variable, value),
             variable: variable.id(),
             scene: scene.id(),
@@ -144,7 +144,7 @@ impl Tabular for List<'_> {
             csv.line((
                 (
                     light.index,
-                    Text(query.lighting.paths.scene(light.branch).id()),
+                    Text(query.lighting.scene().root(light.branch).id()),
                     Text(source.id()),
                     Text(via(light.via())),
                 ),

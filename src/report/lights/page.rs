@@ -23,7 +23,7 @@ pub(super) struct Page<'p, 'l> {
 impl<'p, 'l> Page<'p, 'l> {
     /// Starts with a line for each scene.
     pub fn begin(query: &'l Query<'l>, out: &'p mut dyn Write) -> io::Result<Self> {
-        let (mut page, scenes) = (Self { query, out }, &query.lighting.paths.scenes);
+        let (mut page, scenes) = (Self { query, out }, query.lighting.scene().roots());
         for &root in scenes.iter().take(page.limit(LINES)) {
             let SceneEntry { name, frame, .. } = SceneEntry::new(root);
             let name = name.map(|name| format!(" {name:?}")).unwrap_or_default();
@@ -126,7 +126,7 @@ impl<'p, 'l> Page<'p, 'l> {
 
     /// A point of a branch's scene, in that scene's own coordinates.
     pub fn place(&self, branch: BranchId, point: Option<[f64; 3]>) -> String {
-        let frame = self.query.lighting.frame(branch).ok();
+        let frame = self.query.lighting.scene().frame(branch).ok();
         let Some(coordinate) =
             frame.zip(point).and_then(|(frame, point)| frame.coordinate(point.into()))
         else {

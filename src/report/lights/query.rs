@@ -126,9 +126,9 @@ impl<'l> Query<'l> {
             1 => format!("{source} {caveat}"),
             _ => format!("{source} ({}) {caveat}", Count(count, "placement")),
         };
-        let links = self.lighting.document.transmittal().link_warnings();
+        let links = self.lighting.scene().transmittal().link_warnings();
         (links.map(|warning| format!("the answer may be incomplete: {warning}")))
-            .chain(self.lighting.document.missing_meshes())
+            .chain(self.lighting.scene().document().missing_meshes())
             .chain(self.lighting.warnings())
             .chain(caveats.into_iter().map(sentence))
             .collect()
@@ -137,7 +137,7 @@ impl<'l> Query<'l> {
     /// What the answer lacks, damage apart.
     pub fn gaps(&self) -> Vec<String> {
         let unplaced = self.totals().unplaced.iter().filter_map(|(cause, &(first, rows))| {
-            let first = self.lighting.document.transmittal().object(first)?;
+            let first = self.lighting.scene().transmittal().object(first)?;
             Some(match rows {
                 1 => format!("{first} cannot be placed, and is left out: {cause}"),
                 _ => format!(

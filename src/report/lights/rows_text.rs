@@ -8,7 +8,6 @@ use super::{Detail, Rows};
 use crate::light::{Counts, Influence, Light};
 use crate::report::style::{FAINT, HEADING};
 use crate::report::table::Table;
-use crate::scene::Classifications;
 use crate::wording::{Count, Grouped, Rounded, Safe};
 
 /// What is shown without `--all`: the lights on one line, and the rows that are explained.
@@ -81,20 +80,19 @@ impl<'l> Page<'_, 'l> {
 
     /// One line for each aggregate of primitives, with the least lit first.
     fn aggregates(&mut self) -> io::Result<()> {
-        let paths = &self.query.lighting.paths;
+        let scene = self.query.lighting.scene();
         let mut groups: BTreeMap<_, (u32, Counts)> = BTreeMap::new();
         for (branch, &counts) in
             (0..).zip(&self.query.totals().branches).filter(|(_, c)| c.primitives > 0)
         {
             groups
-                .entry(paths.branch(branch).object.handle())
+                .entry(scene.branch(branch).object.handle())
                 .or_insert((branch, Counts::default()))
                 .1 += counts;
         }
         let mut groups: Vec<_> = groups.into_values().collect();
         groups.sort_by_key(|(_, counts)| std::cmp::Reverse(counts.primitives - counts.lit));
 
-        let labels = Classifications::new(paths);
         let mut table = Table::new([
             "Aggregate",
             "Stands for",
@@ -105,8 +103,8 @@ impl<'l> Page<'_, 'l> {
         ]);
         for &(branch, Counts { primitives, lit, pairs }) in groups.iter().take(self.limit(LINES)) {
             table.push([
-                &paths.branch(branch).object.id(),
-                &labels.of(branch).unwrap_or_default(),
+                &scene.branch(branch).object.id(),
+                &scene.classification(branch).unwrap_or_default(),
                 &Grouped(primitives),
                 &Grouped(lit),
                 &Grouped(primitives - lit),
@@ -154,14 +152,13 @@ impl<'l> Page<'_, 'l> {
 
     /// Each row with its path and all its lights in full, and those that miss it if asked.
     fn paths(&mut self, rows: Rows<'l>) -> io::Result<()> {
-        let (paths, total) = (&self.query.lighting.paths, self.query.totals().counts.primitives);
-        let (labels, shown) =
-            (Classifications::new(paths), if rows.explain { EXPLAINED } else { LINES });
+        let (scene, total) = (self.query.lighting.scene(), self.query.totals().counts.primitives);
+        let shown = if rows.explain { EXPLAINED } else { LINES };
         for (row, influences) in self.query.answers().take(self.limit(shown).min(total)) {
             let mut above: Vec<_> =
-                paths.ancestry(row.path.branch).map(|branch| branch.object).collect();
+                scene.ancestry(row.path.branch).map(|branch| branch.object).collect();
             above.reverse();
-            let label = row.primitive().classification().or(labels.of(row.path.branch));
+            let label = row.primitive().classification().or(scene.classification(row.path.branch));
             let label = label.map(|label| format!(" in {label}")).unwrap_or_default();
             writeln!(
                 self.out,

@@ -80,10 +80,10 @@ impl<'l> Samples<'l> {
                 .filter(|row| query.filter.wants_place(row))
                 .map(|row| (row.path.branch, Some(row)))
                 .collect(),
-            None => lighting.roots().map(|root| (root, None)).collect(),
+            None => lighting.scene().first_branches().map(|root| (root, None)).collect(),
         };
         let site = |(branch, row): (_, Option<Row<'l>>)| {
-            let point = lighting.frame(branch)?.point_3d(coordinate)?;
+            let point = lighting.scene().frame(branch)?.point_3d(coordinate)?;
             let mut influences = row.map_or_else(
                 || lighting.unscoped_at(branch, point),
                 |row| row.influences_at(point.into()),
@@ -102,7 +102,7 @@ impl<'l> Samples<'l> {
         let (query, branch) = (self.query, row.path.branch);
         let corners = query
             .lighting
-            .paths
+            .scene()
             .placement(branch)
             .space()
             .and_then(|space| space.corners(row.primitive()));
@@ -116,7 +116,7 @@ impl<'l> Samples<'l> {
     fn sample(&self, site: &Site<'l>) -> Sample<'l> {
         Sample {
             schema: "sedris.lights-sample/1",
-            scene: self.query.lighting.paths.scene(site.branch).id(),
+            scene: self.query.lighting.scene().root(site.branch).id(),
             row: site.row.map(|row| row.path.row),
             primitive: site.row.map(|row| row.primitive().id()),
             via: site.via().into_iter().map(Object::id).collect(),

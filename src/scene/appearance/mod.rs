@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 pub(crate) use self::paint::Paint;
 use super::expression::Variables;
-use super::{BranchId, Path, Paths};
+use super::{BranchId, Path, Scene};
 use crate::graph::{Handle, Object, Transmittal};
 use crate::schema::Class;
 
@@ -49,7 +49,7 @@ pub(crate) enum Sides {
 /// The appearance of every branch of some scenes.
 #[derive(Debug)]
 pub(crate) struct Appearances<'p> {
-    paths: &'p Paths<'p>,
+    scene: &'p Scene<'p>,
     /// For each Colour or Property Set Table Group, the entries of the table in use.
     tables: FxHashMap<Handle, Vec<Object<'p>>>,
     distinct: IndexSet<Appearance<'p>, FxBuildHasher>,
@@ -57,16 +57,16 @@ pub(crate) struct Appearances<'p> {
 }
 
 impl<'p> Appearances<'p> {
-    pub fn new(transmittal: &'p Transmittal, paths: &'p Paths<'p>) -> Self {
+    pub fn new(transmittal: &'p Transmittal, scene: &'p Scene<'p>) -> Self {
         let is_group =
             |class| matches!(class, Class::ColourTableGroup | Class::PropertySetTableGroup);
         let tables = transmittal.objects_where(is_group).filter_map(entries).collect();
         let distinct = [Appearance::default()].into_iter().collect();
-        let mut all = Self { paths, tables, distinct, branches: Vec::new() };
+        let mut all = Self { scene, tables, distinct, branches: Vec::new() };
         let mut known = FxHashMap::default();
-        for (id, branch) in (0..).zip(&paths.branches) {
+        for (id, branch) in (0..).zip(scene.branches()) {
             let above = branch.parent.map_or(0, |parent| all.branches[parent as usize]);
-            let variables = &paths.placement(id).variables;
+            let variables = &scene.placement(id).variables;
             let own = *known.entry((above, branch.object, variables.bits())).or_insert_with(|| {
                 // A union within a primitive is that primitive's child, though not its branch.
                 let is_union = branch.object.is_a(Class::UnionOfPrimitiveGeometry);
@@ -92,7 +92,7 @@ impl<'p> Appearances<'p> {
     /// One diffuse colour for a row: the mean of its Vertices' colours, each of which falls back on
     /// the primitive's. `None` if there is no Colour.
     pub fn diffuse(&self, path: Path<'p>) -> Option<[f64; 3]> {
-        let variables = &self.paths.placement(path.branch).variables;
+        let variables = &self.scene.placement(path.branch).variables;
         let own = self.below(*self.of(path.branch), path.primitive, variables);
         let diffuse = |it: Appearance| Some(glam::DVec3::from(it.front.or(it.back)?.diffuse));
         let vertices = path.primitive.components_of(Class::Vertex);
@@ -246,10 +246,10 @@ mod tests {
     fn a_row_has_its_nearest_colour_for_the_window() {
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/export/yard.drm");
         let document = crate::open(path).unwrap();
-        let paths = Paths::new(document.transmittal(), &Options::default()).unwrap();
-        let appearances = Appearances::new(document.transmittal(), &paths);
+        let scene = Scene::new(&document, &Options::default()).unwrap();
+        let appearances = Appearances::new(document.transmittal(), &scene);
         let colours: Vec<_> =
-            paths.rows(0..paths.row_count).filter_map(|row| appearances.diffuse(row)).collect();
+            scene.rows(0..scene.row_count()).filter_map(|row| appearances.diffuse(row)).collect();
         let (indexed, yellow, red_to_yellow) = ([0.0, 0.5, 0.25], [1.0, 1.0, 0.0], [1.0, 0.5, 0.0]);
         assert_eq!(colours, [indexed, indexed, indexed, yellow, red_to_yellow]);
     }

@@ -4,6 +4,7 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::organiser::{Kind, Organisers, offers};
 use crate::graph::Object;
+use crate::wording::Flag;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Note {
@@ -40,12 +41,13 @@ impl<'a> Notes<'a> {
             Some(match note {
                 Note::Undecided => format!(
                     "branches by {kind} ({values}) are counted together at {place}; choose with {}",
-                    kind.flags()
+                    kind.options()
                 ),
                 Note::Empty => format!("no branch by {kind} ({values}) is selected at {place}"),
                 Note::Assumed => format!(
                     "the stored {kind} is assumed at {place}, as its State Control Link has no \
-                     value; give Variables theirs with --set"
+                     value; give Variables theirs with {}",
+                    Flag::Option("set")
                 ),
             })
         })

@@ -10,6 +10,7 @@ use super::{Lod, lod, state, time};
 use crate::graph::{Handle, Object, Relation, Transmittal};
 use crate::schema::Class;
 use crate::schema::edcs::Dictionary;
+use crate::wording::Flag;
 
 /// A message lists this many values at most.
 const LISTED: usize = 8;
@@ -178,16 +179,17 @@ impl Kind {
         Self::State(organiser.integer("state_tag").unwrap_or_default() as i32)
     }
 
-    /// The flags that choose a branch.
-    pub fn flags(self) -> String {
-        match self {
-            Self::Distance => "--distance M or --lod finest|coarsest".into(),
-            Self::Level | Self::Continuous => "--lod finest|coarsest".into(),
-            Self::State(_) => format!("--state {self}=VALUE or --state active"),
-            Self::Time => "--time WHEN".into(),
-            Self::Frame => "--frame N".into(),
-            Self::Alternate => "--alternate N".into(),
-        }
+    /// The options that choose a branch.
+    pub fn options(self) -> String {
+        let names: &[_] = match self {
+            Self::Distance => &["distance", "lod"],
+            Self::Level | Self::Continuous => &["lod"],
+            Self::State(_) => &["state", "active_states"],
+            Self::Time => &["time"],
+            Self::Frame => &["frame"],
+            Self::Alternate => &["alternate"],
+        };
+        names.iter().map(|name| Flag::Option(name).to_string()).collect::<Vec<_>>().join(" or ")
     }
 }
 

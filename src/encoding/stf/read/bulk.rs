@@ -74,7 +74,7 @@ impl Reader<'_> {
             let (_, texels) = counted(&record).map_err(self.flawed("image level", level))?;
             budget = budget
                 .checked_sub(texels.len() as u64)
-                .ok_or("its levels have over twice the bytes of --limit block-bytes")?;
+                .ok_or("its levels have over twice the bytes of the limit block-bytes")?;
             Ok(Some(texels.to_vec()))
         };
         levels.iter().map(level).collect::<Result<_, _>>().map(Bulk::Image)

@@ -33,12 +33,13 @@ impl<'l> Original<'l> {
         let shown = light.colours();
         let mut colours = [shown.ambient, shown.diffuse, shown.specular];
         if light.native.is_some() {
-            let space = lighting.paths.placement(light.branch).space().ok()?;
+            let space = lighting.scene().placement(light.branch).space().ok()?;
             emitter = Emitter::new(source, space).ok()?;
             colours = [source.ambient_colour(), source.diffuse_colour(), source.specular_colour()]
                 .map(|colour| colour.map(ColourData::rgb).unwrap_or_default());
         }
-        let returns = lighting.document.foreign().is_some_and(|foreign| foreign.format == format);
+        let returns =
+            lighting.scene().document().foreign().is_some_and(|foreign| foreign.format == format);
         Some(Self { light, source, emitter, colours, native: light.native.filter(|_| returns) })
     }
 

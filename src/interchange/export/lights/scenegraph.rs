@@ -47,7 +47,7 @@ pub(crate) fn to_scenegraph<'l>(
     let zones: Vec<_> = originals.iter().map(|original| zone(original.as_ref()?)).collect();
     let (survey, mut ledger) = (Survey::new(lighting, &zones), Ledger::new(lighting));
     let placed = originals.iter().flatten().filter(|o| !restored(o.light)).map(|original| {
-        let bounds = survey.bounds(lighting.paths.branch(original.light.branch).scene);
+        let bounds = survey.bounds(lighting.scene().branch(original.light.branch).scene);
         match original.ranged() {
             Some(light) => ranged(original, light, is_xengine, bounds, &survey, &mut ledger),
             None => infinite(original, is_xengine, bounds.unwrap_or_default(), &mut ledger),

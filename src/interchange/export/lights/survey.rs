@@ -60,7 +60,8 @@ impl Survey {
         // In an export, every light of a scene is global.
         let exported =
             |root| lighting.lights_around(root).iter().filter(|it| zones[it.index].is_some());
-        let indices: Vec<_> = lighting.roots().map(exported).map(Zones::new).collect();
+        let indices: Vec<_> =
+            lighting.scene().first_branches().map(exported).map(Zones::new).collect();
         let mut samples = FxHashMap::<_, Sample>::default();
         let mut pairs = vec![Pairs::default(); lights.len()];
         let mut bounds = vec![bounds::EMPTY; indices.len()];
@@ -105,7 +106,7 @@ impl Findings {
         for row in lighting.rows_in(rows) {
             let (Ok(shape), Ok(before)) = (row.shape(), row.lights()) else { continue };
             let before: SmallVec<[_; 16]> = before.collect();
-            let scene = lighting.paths.branch(row.path.branch).scene as usize;
+            let scene = lighting.scene().branch(row.path.branch).scene as usize;
             let so_far = found.bounds.entry(scene).or_insert(bounds::EMPTY);
             *so_far = bounds::join(*so_far, shape.bounds());
             let reaches = |light: usize| zones[light].as_ref().is_some_and(|z| z.reaches(&shape));

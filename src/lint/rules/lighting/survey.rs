@@ -2,6 +2,7 @@
 
 use crate::light::{Mistake, survey};
 use crate::lint::rules::prelude::*;
+use crate::wording::Flag;
 
 pub(super) static USELESS_LIGHT: Rule = Rule {
     id: "useless-light",
@@ -53,7 +54,7 @@ pub(super) static LIGHT_BUDGET: Rule = Rule {
     severity: Severity::Note,
     summary: "More lights can affect a primitive at once than the budget allows",
     required: "an image generator drops the lights on a primitive beyond its budget",
-    mend: "shorten radii, scope lights with apply_to_children, or split large polygons; --light-budget sets the budget",
+    mend: "shorten radii, scope lights with apply_to_children, or split large polygons",
     checks: &[],
 };
 
@@ -113,7 +114,12 @@ pub(super) fn check(context: &Context<'_>, sink: &mut Sink) {
                 let found = format!("{lights} lights can affect it at once, the most in {scene}");
                 let required =
                     format!("a primitive has no more lights than the budget of {budget}");
-                sink.add(&LIGHT_BUDGET, primitive, found).required(required)
+                let mend = format!(
+                    "{}; {} sets the budget",
+                    LIGHT_BUDGET.mend,
+                    Flag::Option("light_budget")
+                );
+                sink.add(&LIGHT_BUDGET, primitive, found).required(required).mend(mend)
             }
         };
     }

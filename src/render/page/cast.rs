@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 
 use crate::light::Light;
 use crate::limits;
-use crate::report::view::{View, ViewError};
+use crate::render::{View, ViewError};
 use crate::scene::BranchId;
 use crate::space::gap;
 
@@ -24,7 +24,7 @@ impl<'v> Cast<'v> {
         }
         limits::PAGE_LIGHTS.admit(lights.len())?;
 
-        let (paths, mut branches) = (&view.query.lighting.paths, IndexSet::new());
+        let (scene, mut branches) = (view.query.lighting.scene(), IndexSet::new());
         for branch in view
             .rows
             .iter()
@@ -33,7 +33,7 @@ impl<'v> Cast<'v> {
         {
             let mut next = Some(branch);
             while let Some(branch) = next.filter(|&branch| branches.insert(branch)) {
-                next = paths.branch(branch).parent;
+                next = scene.branch(branch).parent;
             }
         }
         branches.sort_unstable();

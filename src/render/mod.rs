@@ -15,6 +15,7 @@ use crate::report::lights::Query;
 use crate::scene::{Appearances, BranchId};
 use crate::space::bounds;
 use crate::space::{Compass, Simplex};
+use crate::wording::Flag;
 
 /// The colour of a primitive that has none.
 const GREY: [f64; 3] = [0.7; 3];
@@ -46,7 +47,7 @@ pub(crate) struct Drawn<'l> {
 pub(crate) enum ViewError {
     #[error("there is no primitive to draw")]
     Empty,
-    #[error("it has {0}; narrow the scene with --below, --classification or --model")]
+    #[error("it has {0}; narrow the scene with {below}, {classification} or {model}", below = Flag::Option("below"), classification = Flag::Option("classification"), model = Flag::Option("model"))]
     TooLarge(#[from] PastLimit),
 }
 
@@ -59,7 +60,7 @@ impl<'l> View<'l> {
         let wanted = || wanted().filter(|row| row.scene() == first.scene());
         limit.admit(wanted().take(limit.size() + 1).count())?;
 
-        let appearances = Appearances::new(lighting.document.transmittal(), &lighting.paths);
+        let appearances = Appearances::new(lighting.scene().transmittal(), lighting.scene());
         let (mut rows, mut simplices) = (Vec::new(), Vec::new());
         for (row, shape) in wanted().filter_map(|row| Some((row, row.shape().ok()?))) {
             let start = simplices.len();
@@ -73,8 +74,8 @@ impl<'l> View<'l> {
         }
 
         let [low, high] = bounds::of_simplices(&simplices);
-        let (origin, root) = (low.midpoint(high), lighting.root_of(first.path.branch));
-        let compass = lighting.frame(root).map_err(|_| ViewError::Empty)?.compass(origin);
+        let (origin, root) = (low.midpoint(high), lighting.scene().first_branch(first.path.branch));
+        let compass = lighting.scene().frame(root).map_err(|_| ViewError::Empty)?.compass(origin);
         let mut view =
             Self { query, root, origin, compass, rows, simplices: Vec::new(), bounds: [origin; 2] };
         view.simplices =
@@ -105,15 +106,19 @@ impl<'l> View<'l> {
 
     /// What the picture takes for granted.
     pub fn warnings(&self) -> Vec<String> {
-        let (paths, filter) = (&self.query.lighting.paths, &self.query.filter);
-        let scene = paths.scene(self.root);
+        let (scene, filter) = (self.query.lighting.scene(), &self.query.filter);
+        let root = scene.root(self.root);
         let mut others =
-            (paths.scenes.len() > 1).then(|| self.query.lighting.rows()).into_iter().flatten();
+            (scene.roots().len() > 1).then(|| self.query.lighting.rows()).into_iter().flatten();
         let other = others
-            .find(|row| row.scene() != scene && filter.wants_place(row))
+            .find(|row| row.scene() != root && filter.wants_place(row))
             .map(|row| row.scene());
         let choice = other.map(|other| {
-            format!("only {scene} is drawn; --below {} draws the next scene", other.id())
+            format!(
+                "only {root} is drawn; {} {} draws the next scene",
+                Flag::Option("below"),
+                other.id()
+            )
         });
         self.query.warnings().into_iter().chain(choice).collect()
     }

@@ -12,8 +12,8 @@ use super::light::LightData;
 use super::rows::{Geometry, Rows, geometry};
 use super::scopes::{Scopes, Verdict};
 use crate::graph::{Id, Srf};
-use crate::report::view::{View, ViewError};
-use crate::scene::{BranchId, Classifications};
+use crate::render::{View, ViewError};
+use crate::scene::BranchId;
 use crate::schema::Class;
 
 #[derive(Serialize)]
@@ -62,23 +62,29 @@ impl<'v> Data<'v> {
         gaps: &'v [String],
     ) -> Result<Self, ViewError> {
         let (lighting, cast) = (view.query.lighting, Cast::new(view)?);
-        let (paths, labels) = (&lighting.paths, Classifications::new(&lighting.paths));
+        let scene = lighting.scene();
         let (rows, scopes) = (Rows::new(view, &cast)?, Scopes::new(view, &cast)?);
         let branch = |&id: &BranchId| {
-            let branch = paths.branch(id);
+            let branch = scene.branch(id);
             let parent = branch.parent.map(|parent| cast.branch(parent));
             Branch {
                 id: branch.object.id(),
                 class: branch.object.class(),
-                label: labels.of(id),
+                label: scene.classification(id),
                 parent,
                 scope: scopes.of(id),
             }
         };
         Ok(Self {
             schema: "sedris.view/1",
-            file: lighting.document.path().file_name().unwrap_or_default().to_string_lossy(),
-            frame: Srf::of(paths.scene(view.root)).map(|srf| srf.to_string()),
+            file: lighting
+                .scene()
+                .document()
+                .path()
+                .file_name()
+                .unwrap_or_default()
+                .to_string_lossy(),
+            frame: Srf::of(scene.root(view.root)).map(|srf| srf.to_string()),
             geographic: view.compass.is_geographic,
             origin: view.origin.into(),
             axes: view.compass.axes.to_cols_array(),

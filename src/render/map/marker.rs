@@ -8,7 +8,7 @@ use super::canvas::{Canvas, Colour, distance_to_arrowhead, rgb};
 use super::plan::Plan;
 use crate::graph::BasePositionalLight;
 use crate::light::{Light, State};
-use crate::report::view::View;
+use crate::render::View;
 use crate::space::planar::distance_to_segment;
 
 const ON: Colour = rgb(0xfff6d8);
@@ -76,7 +76,7 @@ impl Marker {
         };
         // An invalid light has no zone, but its location may be sound.
         let position = light.position().map(DVec3::from).or_else(|| {
-            let space = view.query.lighting.paths.placement(light.branch).space().ok()?;
+            let space = view.query.lighting.scene().placement(light.branch).space().ok()?;
             space.position(**BasePositionalLight::new(light.source())?).ok()
         });
         let at = position.map(|position| plan.pixel(view.local(position)));

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use super::plan::Plan;
-use crate::report::view::{Drawn, View};
+use crate::render::{Drawn, View};
 use crate::space::Simplex;
 use crate::space::planar::nearest_share;
 

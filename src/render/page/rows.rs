@@ -9,7 +9,7 @@ use serde::{Serialize, Serializer};
 use super::cast::Cast;
 use crate::graph::Id;
 use crate::limits;
-use crate::report::view::{View, ViewError};
+use crate::render::{View, ViewError};
 use crate::schema::Class;
 
 /// Little-endian numbers, in base 64.

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::cast::Cast;
 use crate::graph::{Fade, Id, Law};
 use crate::light::{Colours, DropOff, Emitter, Falloff, Light, State};
-use crate::report::view::View;
+use crate::render::View;
 use crate::schema::Class;
 use crate::space::Cone;
 

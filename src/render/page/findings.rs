@@ -7,7 +7,7 @@ use super::cast::Cast;
 use crate::graph::Handle;
 use crate::limits;
 use crate::lint::{self, Severity};
-use crate::report::view::View;
+use crate::render::View;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -39,7 +39,7 @@ impl Findings {
     /// A finding's place is that of the last object on its path that is in the view.
     pub fn new(view: &View<'_>, cast: &Cast<'_>) -> Self {
         let places = places(view, cast);
-        let all = lint::check(view.query.lighting.document, &lint::Options::default());
+        let all = lint::check(view.query.lighting.scene().document(), &lint::Options::default());
         let listed = all.iter().take(limits::PAGE_FINDINGS.size()).map(|finding| {
             let mut upward = finding.path().objects.into_iter().rev();
             Finding {
@@ -65,7 +65,7 @@ fn places(view: &View<'_>, cast: &Cast<'_>) -> FxHashMap<Handle, Place> {
         .branches
         .iter()
         .enumerate()
-        .map(|(at, &id)| (lighting.paths.branch(id).object, Place::Branch(at)));
+        .map(|(at, &id)| (lighting.scene().branch(id).object, Place::Branch(at)));
     // Of the entries for one object, the map keeps the last.
     let all = rows.chain(lights).chain(branches).rev();
     all.map(|(object, place)| (object.handle(), place)).collect()

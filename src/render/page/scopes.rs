@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::cast::Cast;
 use crate::light::{Lighting, Standing};
 use crate::limits;
-use crate::report::view::{View, ViewError};
+use crate::render::{View, ViewError};
 use crate::scene::BranchId;
 
 /// A number of consecutive lights, and their verdict as an index into [`Scopes::verdicts`].
@@ -55,10 +55,10 @@ impl<'v> Scopes<'v> {
             changes_of_kind: changes.collect(),
             run_count: 0,
         };
-        let paths = &view.query.lighting.paths;
+        let scene = view.query.lighting.scene();
         for drawn in &view.rows {
             let upward = std::iter::successors(Some(drawn.row.path.branch), |&branch| {
-                paths.branch(branch).parent
+                scene.branch(branch).parent
             });
             let new: Vec<_> = upward.take_while(|&branch| scopes.of(branch).is_none()).collect();
             new.into_iter().rev().try_for_each(|branch| scopes.add(branch))?;
@@ -76,7 +76,7 @@ impl<'v> Scopes<'v> {
         if self.of(branch).is_some() {
             return Ok(());
         }
-        let parent = self.lighting.paths.branch(branch).parent;
+        let parent = self.lighting.scene().branch(branch).parent;
         let index = match parent.and_then(|parent| Some((parent, self.of(parent)?))) {
             Some((parent, above)) if self.changes_nothing(branch, parent) => above,
             Some((_, above)) => self.judge(branch, &self.bounds(branch, above))?,

@@ -9,7 +9,7 @@ use super::plan::Plan;
 use super::raster::Part;
 use super::shade::{self, Scale};
 use crate::light::Setting;
-use crate::report::view::View;
+use crate::render::View;
 use crate::wording::{Count, Grouped, Rounded};
 
 pub(super) const HEADER_HEIGHT: usize = 56;
@@ -44,7 +44,7 @@ pub(super) fn header(view: &View<'_>, plan: Plan, cut: Option<f64>) -> Canvas {
         right = north(&mut canvas, right, plan.across(DVec3::Y)) - 2 * PADDING;
     }
     let room = scale_bar(&mut canvas, right, plan.metres_per_pixel) - 2 * PADDING;
-    let file = view.query.lighting.document.path().file_name().unwrap_or_default();
+    let file = view.query.lighting.scene().document().path().file_name().unwrap_or_default();
     canvas.text([PADDING, 8], TITLE, &TITLE.fit(&file.to_string_lossy(), room));
     canvas.text([PADDING, 32], LABEL, &LABEL.fit(&caption(view, cut), room));
     canvas
@@ -52,8 +52,8 @@ pub(super) fn header(view: &View<'_>, plan: Plan, cut: Option<f64>) -> Canvas {
 
 /// The scene's Variables that have a value, as `--set` takes them, and how much is drawn.
 fn caption(view: &View<'_>, cut: Option<f64>) -> String {
-    let paths = &view.query.lighting.paths;
-    let own = paths.variables().filter(|&(scene, ..)| scene == paths.scene(view.root));
+    let scene = view.query.lighting.scene();
+    let own = scene.variables().filter(|&(root, ..)| root == scene.root(view.root));
     let settings = own.filter_map(|(_, variable, value)| {
         let Setting { name, value } = Setting::new(variable, value);
         Some(format!("{name}={}", value?))

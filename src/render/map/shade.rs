@@ -8,7 +8,7 @@ use super::canvas::{Canvas, Colour, rgb};
 use super::plan::Plan;
 use super::raster::{self, Band, Hit, Part, SAMPLES};
 use crate::light::Emitter;
-use crate::report::view::View;
+use crate::render::View;
 
 /// Where there is no geometry.
 pub(super) const VOID: Colour = rgb(0x05060a);

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 
 use super::MapOptions;
 use super::legend::{HEADER_HEIGHT, KEY_HEIGHT};
-use crate::report::view::View;
+use crate::render::View;
 use crate::space::{Cause, Simplex};
 
 /// The least width and height that have room for the legend.
@@ -64,7 +64,7 @@ impl Sheet {
     /// Square to the scene's own grid if that is level, since scenes are laid out along it and
     /// regions are given in it. Otherwise north, or forward, is up.
     fn new(view: &View<'_>) -> Self {
-        let frame = view.query.lighting.frame(view.root).ok();
+        let frame = view.query.lighting.scene().frame(view.root).ok();
         let grid = frame.map(|frame| frame.tangent(view.origin));
         let level =
             grid.filter(|grid| view.compass.is_geographic && view.turned(grid.z_axis).z > 0.999);
@@ -111,7 +111,7 @@ impl FromStr for Size {
 impl Region {
     /// In the view.
     fn corners(self, view: &View<'_>) -> Result<[DVec3; 2], RegionError> {
-        let frame = view.query.lighting.frame(view.root).map_err(RegionError::Unplaced)?;
+        let frame = view.query.lighting.scene().frame(view.root).map_err(RegionError::Unplaced)?;
         let level = frame.coordinate(view.origin).map_or(0.0, |[.., third]| third);
         let corners = match self {
             Region::Flat(corners) => corners.map(|[first, second]| [first, second, level]),
