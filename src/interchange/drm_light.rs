@@ -1,5 +1,5 @@
-//! A light's DRM-only fields, which ride in glTF's `extras.sedris` and in SceneGraph3D's attribute
-//! `sedris`.
+//! The fields of a light that only the DRM has. An export stores them in glTF's `extras.sedris` or
+//! in SceneGraph3D's attribute `sedris`, so that an import can restore the light exactly.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -9,10 +9,10 @@ use crate::schema::Class;
 
 const VERSION: u32 = 1;
 
-/// A range this long stands for none.
+/// A range this long or longer means that the light is unbounded.
 pub(crate) const ENDLESS: f64 = 1e30;
 
-/// Other tools save numbers in single precision, which is no edit.
+/// Other tools save numbers in single precision. Differences this small do not count as edits.
 const TOLERANCE: f64 = 1e-5;
 
 /// A Light Source, but for its place and direction. Its class is Infinite Light without `reach`,
@@ -47,7 +47,7 @@ pub(crate) struct Reach {
 /// Each pair is horizontal, then vertical.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Lobe {
-    /// In full, in radians.
+    /// Full angles, not half angles, in radians.
     pub widths: [f64; 2],
     pub drop_off_rates: [f64; 2],
     /// In the space of a SceneGraph3D light's `position`. In glTF it is the node's +Y.
@@ -55,11 +55,12 @@ pub(crate) struct Lobe {
     pub vertical_axis: Option<[f64; 3]>,
 }
 
-/// The numbers that define a light of another format, by which an edit to it is noticed.
+/// The numbers that define a light in the other format. They are stored on export, and a difference
+/// on import shows that the light was edited in between.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Signature([f64; 9]);
 
-/// The zone of a light of another format.
+/// The shape of the region that another format's light shines on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Spread {
     Directional,
@@ -151,12 +152,14 @@ impl DrmLight {
         }
     }
 
-    /// What rode on a light, unless it is of another version or holds what the DRM forbids.
+    /// The fields that an export stored, unless they are of another version or hold values that the
+    /// DRM forbids.
     pub fn from_json(value: &Value) -> Option<Self> {
         Self::deserialize(value).ok().filter(|light| light.version == VERSION && light.is_legal())
     }
 
-    /// Whether a light is still what was written from this. If not, the edit wins.
+    /// Whether a light is unchanged since these fields were exported with it. If it was edited,
+    /// they are stale and must be ignored.
     pub fn describes(&self, light: &Signature) -> bool {
         self.written.matches(light)
     }

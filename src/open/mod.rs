@@ -17,7 +17,7 @@ use crate::encoding::text::{self, TextError};
 use crate::graph::Document;
 use crate::interchange::gltf::{self, read::GltfError};
 use crate::interchange::import::Settings;
-use crate::interchange::scenegraph::{self, SceneError};
+use crate::interchange::scenegraph::{self, SceneGraphError};
 
 /// A file format. Its name on the command line is its extension.
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
@@ -162,7 +162,7 @@ enum Cause {
     #[error(transparent)]
     Text(#[from] TextError),
     #[error(transparent)]
-    Scene(#[from] SceneError),
+    Scene(#[from] SceneGraphError),
     #[error(transparent)]
     Json(#[from] JsonError),
     #[error(transparent)]

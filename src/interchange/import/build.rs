@@ -1,4 +1,4 @@
-//! The hierarchy of an import.
+//! Builds the transmittal's hierarchy from a [`Stage`].
 
 use std::collections::HashSet;
 use std::path::Path;
@@ -8,8 +8,8 @@ use glam::{DAffine3, DMat4, DVec3};
 
 use super::draft::{Draft, Drafted, fields};
 use super::metadata::Provenance;
-use super::plan::{Place, Plan, Shared};
-use super::{Metadata, Node, Stage};
+use super::plan::{Plan, PlannedMesh, PlannedNode};
+use super::{ImportedNode, Metadata, Stage};
 use crate::graph::{
     Document, Edge, Foreign, Handle, Loss, PLACEHOLDER, Plain, Storage, Transmittal, Treatment,
 };
@@ -25,12 +25,12 @@ pub(crate) struct Settings {
 }
 
 /// An import, to which its reader may still add remarks and source text.
-pub(crate) struct Built {
+pub(crate) struct Imported {
     transmittal: Transmittal,
     pub foreign: Foreign,
 }
 
-impl Built {
+impl Imported {
     pub fn into_document(self, path: &Path) -> Document {
         let storage = Storage::Foreign(Arc::new(self.foreign));
         Document { path: path.into(), transmittal: self.transmittal, storage, faults: Vec::new() }
@@ -40,8 +40,8 @@ impl Built {
 struct Builder<'s> {
     draft: Draft,
     foreign: Foreign,
-    solids: &'s [Shared<'s>],
-    /// By solid: its Geometry Model, if it has one.
+    meshes: &'s [PlannedMesh<'s>],
+    /// By planned mesh: its Geometry Model, if it has one.
     models: Vec<Option<Handle>>,
     /// The least and greatest coordinates so far.
     extent: [DVec3; 2],
@@ -49,10 +49,10 @@ struct Builder<'s> {
 }
 
 impl Stage {
-    /// `path` gives the title. It fails only past a limit.
-    pub fn build(mut self, path: &Path, settings: &Settings) -> Result<Built, String> {
+    /// `path` gives the title. The only error is a scene that exceeds a limit.
+    pub fn build(mut self, path: &Path, settings: &Settings) -> Result<Imported, String> {
         let mut losses = std::mem::take(&mut self.losses);
-        let Plan { places, solids } = Plan::new(&self, &mut losses)?;
+        let Plan { places, meshes } = Plan::new(&self, &mut losses)?;
         let foreign = Foreign {
             format: self.format,
             detail: self.detail.clone(),
@@ -65,7 +65,7 @@ impl Stage {
         let mut builder = Builder {
             draft: Draft::default(),
             foreign,
-            solids: &solids,
+            meshes: &meshes,
             models: Vec::new(),
             extent: bounds::EMPTY,
             lux: settings.lux.unwrap_or(1.0),
@@ -81,16 +81,18 @@ impl Stage {
             builder.draft.add(root, Class::EnvironmentRoot, &fields![srf_context_info: y_up()])?;
         builder.identify(scene, None, self.record.as_deref())?;
         let top = builder.draft.add(scene, Class::UnionOfGeometryHierarchy, &[])?;
-        if !places.iter().flatten().any(Place::has_geometry) {
+        if !places.iter().flatten().any(PlannedNode::has_geometry) {
             builder.add_placeholder(top)?;
         }
 
-        // By node: the union that holds its lights and children, and the way to that one's frame.
+        // By node: the union that holds its lights and children, and the matrix to that union's
+        // frame.
         let mut holders: Vec<(Handle, DAffine3)> = Vec::new();
         for (node, place) in self.nodes.iter().zip(&places) {
             let (above, lift) = node.parent.map_or((top, DAffine3::IDENTITY), |it| holders[it]);
-            let union =
-                place.filter(Place::has_geometry).map(|it| builder.add_union(above, node, it));
+            let union = place
+                .filter(PlannedNode::has_geometry)
+                .map(|it| builder.add_union(above, node, it));
             let union = union.transpose()?;
             let holder = match union {
                 Some(union) => (union, place.and_then(|it| it.baked).unwrap_or_default()),
@@ -104,15 +106,17 @@ impl Stage {
         let Builder { draft: Draft { mut transmittal, .. }, mut foreign, .. } = builder;
         transmittal.root = Some(root);
         foreign.losses.extend(settings.metadata.supplied());
-        Ok(Built { transmittal, foreign })
+        Ok(Imported { transmittal, foreign })
     }
 }
 
 impl Builder<'_> {
     fn add_models(&mut self, root: Handle) -> Drafted {
         let (draft, mut library, mut names) = (&mut self.draft, None, HashSet::new());
-        for (index, Shared { name, solid, is_model }) in self.solids.iter().enumerate() {
-            if !is_model || solid.part_count() == 0 {
+        for (index, PlannedMesh { name, storable: mesh, is_model }) in
+            self.meshes.iter().enumerate()
+        {
+            if !is_model || mesh.submesh_count() == 0 {
                 self.models.push(None);
                 continue;
             }
@@ -127,21 +131,26 @@ impl Builder<'_> {
             let model = fields![name: &*name, srf_context_info: y_up()];
             let model = draft.add(library, Class::Model, &model)?;
             let geometry = draft.add(model, Class::GeometryModel, &[])?;
-            if solid.part_count() == 1 {
-                solid.add_parts(draft, geometry)?;
+            if mesh.submesh_count() == 1 {
+                mesh.add_submeshes(draft, geometry)?;
             } else {
                 let union = draft.add(geometry, Class::UnionOfGeometryHierarchy, &[])?;
-                solid.add_parts(draft, union)?;
+                mesh.add_submeshes(draft, union)?;
             }
             self.models.push(Some(geometry));
         }
         Ok(())
     }
 
-    fn add_union(&mut self, above: Handle, node: &Node, place: Place) -> Drafted<Handle> {
-        let mesh = place.solid.map(|index| (&self.solids[index].solid, self.models[index]));
+    fn add_union(
+        &mut self,
+        above: Handle,
+        node: &ImportedNode,
+        place: PlannedNode,
+    ) -> Drafted<Handle> {
+        let mesh = place.mesh.map(|index| (&self.meshes[index].storable, self.models[index]));
         let is_leaf = !place.has_geometry_below
-            && mesh.is_some_and(|(solid, model)| solid.part_count() == 1 && model.is_none());
+            && mesh.is_some_and(|(mesh, model)| mesh.submesh_count() == 1 && model.is_none());
         let class =
             if is_leaf { Class::UnionOfPrimitiveGeometry } else { Class::UnionOfGeometryHierarchy };
         let union = self.draft.add(above, class, &[])?;
@@ -152,24 +161,24 @@ impl Builder<'_> {
             let transformation = self.draft.add(union, Class::LsrTransformation, &[])?;
             self.draft.add(transformation, Class::Local4x4, &fields![matrix: rows])?;
         }
-        let Some((solid, model)) = mesh else { return Ok(union) };
-        let corners = solid.box_corners().map(|corner| place.world.transform_point3(corner));
+        let Some((mesh, model)) = mesh else { return Ok(union) };
+        let corners = mesh.box_corners().map(|corner| place.world.transform_point3(corner));
         self.extent = bounds::join(self.extent, bounds::around(corners));
         match model {
             Some(model) => {
                 let instance = self.draft.add(union, Class::GeometryModelInstance, &[])?;
                 self.draft.transmittal.add_edge(instance, model, Edge::association(None));
             }
-            None if is_leaf => solid.fill(&mut self.draft, union, 0)?,
-            None => solid.add_parts(&mut self.draft, union)?,
+            None if is_leaf => mesh.fill(&mut self.draft, union, 0)?,
+            None => mesh.add_submeshes(&mut self.draft, union)?,
         }
         Ok(union)
     }
 
     fn add_lights(
         &mut self,
-        node: &Node,
-        place: Option<Place>,
+        node: &ImportedNode,
+        place: Option<PlannedNode>,
         (union, matrix): (Handle, DAffine3),
     ) -> Drafted {
         for light in &node.lights {
@@ -187,7 +196,8 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Keeps a name, which ids do not outlast, and a record.
+    /// Stores a name and a record in an Identification. An id would not do for the name, since STF
+    /// does not keep ids.
     fn identify(&mut self, owner: Handle, name: Option<&str>, record: Option<&str>) -> Drafted {
         let name = name.filter(|&name| !name.trim().is_empty() && name != PLACEHOLDER);
         if name.is_some() || record.is_some() {
@@ -223,7 +233,8 @@ impl Builder<'_> {
     }
 }
 
-/// The `srf_context_info` of a 3D LSR with forward −w and up +v, in which numbers are copied.
+/// The `srf_context_info` of a 3D LSR with forward −w and up +v. Those are the source formats'
+/// axes, so coordinates are copied unchanged.
 fn y_up() -> Plain {
     let axes = ["NEGATIVE_TERTIARY_AXIS", "POSITIVE_SECONDARY_AXIS"];
     let template = ["ABSTRACT_3D".into(), Plain::tagged("LOCAL_SPACE_RECTANGULAR_3D", axes)];

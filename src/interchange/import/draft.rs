@@ -15,7 +15,7 @@ pub(super) struct Draft {
     pub transmittal: Transmittal,
     packed: Vec<u8>,
     /// How often each name has been asked for.
-    namesakes: HashMap<String, usize>,
+    name_counts: HashMap<String, usize>,
 }
 
 /// Field values by name, for [`Draft::add`].
@@ -29,7 +29,7 @@ pub(super) use fields;
 pub(super) type Field = (std::borrow::Cow<'static, str>, Plain);
 
 impl Draft {
-    /// An object that nothing lists yet.
+    /// A new object that is not yet a component of any other.
     pub fn create(&mut self, class: Class, fields: &[Field]) -> Drafted<Handle> {
         self.packed.clear();
         pack_fields(class, fields, &mut self.packed)
@@ -49,18 +49,19 @@ impl Draft {
     }
 
     pub fn locate(&mut self, owner: Handle, at: DVec3) -> Drafted {
-        self.add(owner, Class::Lsr3dLocation, &fields![coordinate: tidy(at)]).map(drop)
+        self.add(owner, Class::Lsr3dLocation, &fields![coordinate: without_negative_zeros(at)])
+            .map(drop)
     }
 
     pub fn vector(&mut self, owner: Handle, kind: &str, unit: DVec3) -> Drafted<Handle> {
         self.add(
             owner,
             Class::ReferenceVector,
-            &fields![unit_vector: tidy(unit), vector_type: kind],
+            &fields![unit_vector: without_negative_zeros(unit), vector_type: kind],
         )
     }
 
-    /// Adds a Diffuse Colour or one of its kin.
+    /// Adds an Ambient, Diffuse, Emissive or Specular Colour, as `class` says.
     pub fn colour(&mut self, owner: Handle, class: Class, rgb: [f64; 3]) -> Drafted<Handle> {
         let colour = self.add(owner, class, &[])?;
         self.add(colour, Class::RgbColour, &fields![rgb_data: rgb.map(|it| bounded(it, 1.0))])?;
@@ -72,11 +73,11 @@ impl Draft {
         let words = name.unwrap_or_default().split(|c: char| !c.is_alphanumeric() && c != '-');
         let mut word = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_");
         if !word.is_empty() {
-            // A bare number is the id of another object.
+            // An id that is a bare number could collide with an unnamed object's.
             if !word.starts_with(char::is_alphabetic) {
                 word.insert(0, '_');
             }
-            let (count, mut id) = (self.namesakes.entry(word.clone()).or_insert(1), word.clone());
+            let (count, mut id) = (self.name_counts.entry(word.clone()).or_insert(1), word.clone());
             while self.transmittal.name(object, &id).is_err() {
                 *count += 1;
                 id = format!("{word}-{count}");
@@ -86,12 +87,12 @@ impl Draft {
     }
 }
 
-/// From 0 to `most`, and 0 if it is no number.
+/// `value` clamped to the range from 0 to `most`. NaN becomes 0.
 pub(super) fn bounded(value: f64, most: f64) -> f64 {
     if value > 0.0 { value.min(most) } else { 0.0 }
 }
 
-/// Without negative zeros.
-fn tidy(vector: DVec3) -> [f64; 3] {
+/// Adding zero turns −0 into 0, which would otherwise show in the text form.
+fn without_negative_zeros(vector: DVec3) -> [f64; 3] {
     (vector + 0.0).to_array()
 }

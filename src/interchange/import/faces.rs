@@ -1,19 +1,20 @@
-//! Reduces a part's primitives to those that the DRM allows: a Polygon is flat, simple and has area.
+//! Reduces a submesh's primitives to those that the DRM allows: a Polygon must be flat, must not
+//! touch itself, and must have area.
 
 use glam::{DAffine3, DVec3};
 use smallvec::SmallVec;
 
-use super::Part;
+use super::Submesh;
 use crate::space::planar::{Plane, deepest_dent, self_contact};
 use crate::space::triangulate;
 
-/// Points this close are one. It is a little over lint's default, to allow for rounding.
+/// Points this close count as one. It is a little over lint's default, to allow for rounding.
 const COINCIDENT: f64 = 1.01e-6;
 
 /// A face is flat if no corner is further from its plane. Lint's default allows more.
 const FLAT: f64 = 1e-4;
 
-/// The primitives that are kept, laid out as in [`Part`].
+/// The primitives that are kept, laid out as in [`Submesh`].
 #[derive(Default)]
 pub(super) struct Faces {
     corners: Vec<u32>,
@@ -24,12 +25,12 @@ pub(super) struct Faces {
 }
 
 impl Faces {
-    /// They are judged as `placement` puts them, which is how they will be stored.
-    pub fn of(part: &Part, placement: DAffine3) -> Self {
+    /// Faces are checked after `placement` is applied, because that is how they will be stored.
+    pub fn of(submesh: &Submesh, placement: DAffine3) -> Self {
         let place =
-            |corner: u32| placement.transform_point3(part.vertices[corner as usize].position);
-        let (mut faces, mut rest) = (Self::default(), &part.corners[..]);
-        for &size in &part.sizes {
+            |corner: u32| placement.transform_point3(submesh.vertices[corner as usize].position);
+        let (mut faces, mut rest) = (Self::default(), &submesh.corners[..]);
+        for &size in &submesh.sizes {
             let Some(corners) = rest.split_off(..size as usize) else { break };
             let mut ring: SmallVec<[_; 8]> = corners.iter().map(|&it| (it, place(it))).collect();
             let is_finite = ring.iter().all(|(_, point)| point.length_squared().is_finite());
@@ -83,7 +84,7 @@ impl Faces {
     }
 }
 
-/// Whether even its least height is more than nothing.
+/// Whether a triangle's smallest height exceeds [`COINCIDENT`].
 fn has_area([a, b, c]: [DVec3; 3]) -> bool {
     let longest = a.distance(b).max(b.distance(c)).max(c.distance(a));
     (b - a).cross(c - a).length() > COINCIDENT * longest
@@ -105,9 +106,9 @@ mod tests {
     fn shapes(ring: &[[f64; 3]]) -> Vec<(u32, bool)> {
         let vertex = |&at: &[f64; 3]| Vertex { position: at.into(), ..Vertex::default() };
         let (vertices, size) = (ring.iter().map(vertex).collect(), ring.len() as u32);
-        let part =
-            Part { material: None, vertices, corners: (0..size).collect(), sizes: vec![size] };
-        Faces::of(&part, DAffine3::IDENTITY).shapes
+        let submesh =
+            Submesh { material: None, vertices, corners: (0..size).collect(), sizes: vec![size] };
+        Faces::of(&submesh, DAffine3::IDENTITY).shapes
     }
 
     #[test]

@@ -5,16 +5,16 @@ use rustc_hash::FxHashMap;
 
 use super::draft::{Draft, Drafted, fields};
 use super::faces::Faces;
-use super::{Material, Mesh, Part, Vertex};
+use super::{Material, Mesh, Submesh, Vertex};
 use crate::graph::{Handle, Loss, Treatment};
 use crate::schema::Class;
 use crate::space::bounds;
 
 /// What the DRM can hold of a mesh.
-pub(super) struct Solid<'m> {
-    /// Those that have a primitive left.
-    parts: Vec<(&'m Part, Faces)>,
-    /// A matrix that no Transformation may have, so it is applied to the vertices.
+pub(super) struct StorableMesh<'m> {
+    /// The submeshes that keep at least one primitive.
+    submeshes: Vec<(&'m Submesh, Faces)>,
+    /// A singular matrix. No Transformation may hold one, so it is applied to the vertices.
     baked: Option<DAffine3>,
     /// The least and greatest coordinates.
     bounds: [DVec3; 2],
@@ -22,23 +22,23 @@ pub(super) struct Solid<'m> {
     split: usize,
 }
 
-impl<'m> Solid<'m> {
+impl<'m> StorableMesh<'m> {
     pub fn new(mesh: &'m Mesh, baked: Option<DAffine3>) -> Self {
         let placement = baked.unwrap_or_default();
-        let mut parts: Vec<_> =
-            mesh.parts.iter().map(|it| (it, Faces::of(it, placement))).collect();
-        let dropped = parts.iter().map(|(_, faces)| faces.dropped).sum();
-        let split = parts.iter().map(|(_, faces)| faces.split).sum();
-        parts.retain(|(_, faces)| !faces.is_empty());
-        let points = parts.iter().flat_map(|(part, faces)| {
-            faces.corners().iter().map(|&corner| part.vertices[corner as usize].position)
+        let mut submeshes: Vec<_> =
+            mesh.submeshes.iter().map(|it| (it, Faces::of(it, placement))).collect();
+        let dropped = submeshes.iter().map(|(_, faces)| faces.dropped).sum();
+        let split = submeshes.iter().map(|(_, faces)| faces.split).sum();
+        submeshes.retain(|(_, faces)| !faces.is_empty());
+        let points = submeshes.iter().flat_map(|(submesh, faces)| {
+            faces.corners().iter().map(|&corner| submesh.vertices[corner as usize].position)
         });
         let bounds = bounds::around(points);
-        Self { parts, baked, bounds, dropped, split }
+        Self { submeshes, baked, bounds, dropped, split }
     }
 
-    pub fn part_count(&self) -> usize {
-        self.parts.len()
+    pub fn submesh_count(&self) -> usize {
+        self.submeshes.len()
     }
 
     /// The corners of its box, in the mesh's own frame.
@@ -57,24 +57,24 @@ impl<'m> Solid<'m> {
             })
     }
 
-    /// Adds each part to a Union Of Geometry Hierarchy.
-    pub fn add_parts(&self, draft: &mut Draft, owner: Handle) -> Drafted {
-        (0..self.parts.len()).try_for_each(|index| {
+    /// Adds each submesh to a Union Of Geometry Hierarchy.
+    pub fn add_submeshes(&self, draft: &mut Draft, owner: Handle) -> Drafted {
+        (0..self.submeshes.len()).try_for_each(|index| {
             let union = draft.add(owner, Class::UnionOfPrimitiveGeometry, &[])?;
             self.fill(draft, union, index)
         })
     }
 
-    /// Puts one part into a Union Of Primitive Geometry.
+    /// Puts one submesh into a Union Of Primitive Geometry.
     pub fn fill(&self, draft: &mut Draft, union: Handle, index: usize) -> Drafted {
-        let (part, faces) = &self.parts[index];
-        let mut painter = Painter::new(draft, union, part)?;
-        let mut made = vec![None; part.vertices.len()];
+        let (submesh, faces) = &self.submeshes[index];
+        let mut palette = Palette::new(draft, union, submesh)?;
+        let mut made = vec![None; submesh.vertices.len()];
         for (corners, is_concave) in faces.iter() {
             let primitive = match (corners, is_concave) {
                 (&[corner], _) => {
                     let point = draft.add(union, Class::Point, &[])?;
-                    self.describe(draft, point, part.vertices[corner as usize], &mut painter)?;
+                    self.describe(draft, point, submesh.vertices[corner as usize], &mut palette)?;
                     continue;
                 }
                 ([_, _], _) => draft.add(union, Class::Line, &[])?,
@@ -88,7 +88,7 @@ impl<'m> Solid<'m> {
                     draft.attach(primitive, vertex);
                 } else {
                     let vertex = *made[corner].insert(draft.add(primitive, Class::Vertex, &[])?);
-                    self.describe(draft, vertex, part.vertices[corner], &mut painter)?;
+                    self.describe(draft, vertex, submesh.vertices[corner], &mut palette)?;
                 }
             }
         }
@@ -101,44 +101,44 @@ impl<'m> Solid<'m> {
         draft: &mut Draft,
         owner: Handle,
         vertex: Vertex,
-        painter: &mut Painter,
+        palette: &mut Palette,
     ) -> Drafted {
         let position =
             self.baked.map_or(vertex.position, |it| it.transform_point3(vertex.position));
         draft.locate(owner, position)?;
-        // What has been flattened no longer has the normals that it was given.
+        // A singular matrix flattens the mesh, so the normals that it was given no longer apply.
         let normal = vertex.normal.filter(|_| self.baked.is_none());
         if let Some(normal) = normal.and_then(|it| it.as_dvec3().try_normalize()) {
             draft.vector(owner, "RENDERING_NORMAL", normal)?;
         }
-        vertex.colour.map_or(Ok(()), |tint| painter.paint(draft, owner, tint.to_array()))
+        vertex.colour.map_or(Ok(()), |tint| palette.paint(draft, owner, tint.to_array()))
     }
 }
 
-/// Makes a part's colours, each once.
-struct Painter {
+/// Makes a submesh's Inline Colours, sharing one among the vertices that have the same tint.
+struct Palette {
     material: Material,
     by_tint: FxHashMap<[u32; 3], Handle>,
 }
 
-impl Painter {
+impl Palette {
     /// Gives the union what its primitives inherit.
-    fn new(draft: &mut Draft, union: Handle, part: &Part) -> Drafted<Self> {
+    fn new(draft: &mut Draft, union: Handle, submesh: &Submesh) -> Drafted<Self> {
         let white = || Material { diffuse: [1.0; 3], ..Material::default() };
-        let material = part.material.clone().unwrap_or_else(white);
-        let mut painter = Self { material, by_tint: FxHashMap::default() };
-        if part.material.is_some() || part.vertices.iter().any(|it| it.colour.is_some()) {
+        let material = submesh.material.clone().unwrap_or_else(white);
+        let mut palette = Self { material, by_tint: FxHashMap::default() };
+        if submesh.material.is_some() || submesh.vertices.iter().any(|it| it.colour.is_some()) {
             draft.add(union, Class::PresentationDomain, &[])?;
-            painter.paint(draft, union, [1.0; 3])?;
+            palette.paint(draft, union, [1.0; 3])?;
         }
-        if painter.material.is_two_sided {
+        if palette.material.is_two_sided {
             let both_sides = fields![
                 fill_method: "BLEND", shading_method: "INTERPOLATED_NORMAL",
                 colour_binding: "NORMAL", style: ["SOLID"], side: ["FRONT", "BACK"],
             ];
             draft.add(union, Class::RenderingProperties, &both_sides)?;
         }
-        Ok(painter)
+        Ok(palette)
     }
 
     fn paint(&mut self, draft: &mut Draft, owner: Handle, tint: [f32; 3]) -> Drafted {

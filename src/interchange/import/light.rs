@@ -4,15 +4,16 @@ use std::f64::consts::PI;
 
 use glam::{DAffine3, DVec3};
 
+use super::approximation::Approximation;
 use super::draft::{Draft, Drafted, bounded, fields};
-use super::likeness::Likeness;
-use super::{Kind, Light};
+use super::{Light, LightKind};
 use crate::graph::{Handle, Loss, Treatment};
 use crate::interchange::drm_light::{DrmLight, Lobe, Reach, Signature, Spread};
 use crate::schema::Class;
 
 impl Light {
-    /// Adds it to `union`, whose frame `matrix` leads to. `lux` is what a factor of 1 stands for.
+    /// Adds the light to `union`. `matrix` maps its frame to the union's, and `lux` is what a
+    /// factor of 1 stands for.
     pub(super) fn add_to(
         &self,
         draft: &mut Draft,
@@ -24,8 +25,8 @@ impl Light {
         let (values, errors) = match self.unedited() {
             Some(original) => (original, None),
             None => {
-                let likeness = Likeness::of(self, lux);
-                (self.approximation(&likeness), Some(likeness.losses))
+                let approximation = Approximation::of(self, lux);
+                (self.approximated(&approximation), Some(approximation.losses))
             }
         };
         let light = self.store(draft, &values, matrix)?;
@@ -46,7 +47,7 @@ impl Light {
 
     /// The fields that an import gives it.
     pub(crate) fn drm_fields(&self) -> DrmLight {
-        self.unedited().unwrap_or_else(|| self.approximation(&Likeness::of(self, 1.0)))
+        self.unedited().unwrap_or_else(|| self.approximated(&Approximation::of(self, 1.0)))
     }
 
     /// The DRM light that it was exported from, unless it has been changed since.
@@ -56,25 +57,32 @@ impl Light {
 
     fn signature(&self) -> Signature {
         let spread = match self.kind {
-            Kind::Point => Spread::Point,
-            Kind::Spot(half_angle) => Spread::Spot(2.0 * half_angle),
-            Kind::Directional => Spread::Directional,
+            LightKind::Point => Spread::Point,
+            LightKind::Spot(half_angle) => Spread::Spot(2.0 * half_angle),
+            LightKind::Directional => Spread::Directional,
         };
         Signature::new(&self.native, spread, self.is_active)
     }
 
-    fn approximation(&self, likeness: &Likeness) -> DrmLight {
-        let reach = Reach { radius: likeness.radius, attenuation_factors: likeness.factors };
+    fn approximated(&self, approximation: &Approximation) -> DrmLight {
+        let reach =
+            Reach { radius: approximation.radius, attenuation_factors: approximation.factors };
         let lobe = match self.kind {
-            Kind::Spot(half_angle) => Some(Lobe {
+            LightKind::Spot(half_angle) => Some(Lobe {
                 widths: [2.0 * bounded(half_angle, PI); 2],
-                drop_off_rates: [likeness.drop_off_rate; 2],
+                drop_off_rates: [approximation.drop_off_rate; 2],
                 vertical_axis: None,
             }),
-            Kind::Point | Kind::Directional => None,
+            LightKind::Point | LightKind::Directional => None,
         };
-        let reach = (self.kind != Kind::Directional).then_some(reach);
-        DrmLight::global(likeness.colour.to_array(), self.is_active, reach, lobe, self.signature())
+        let reach = (self.kind != LightKind::Directional).then_some(reach);
+        DrmLight::global(
+            approximation.colour.to_array(),
+            self.is_active,
+            reach,
+            lobe,
+            self.signature(),
+        )
     }
 
     fn store(&self, draft: &mut Draft, values: &DrmLight, matrix: DAffine3) -> Drafted<Handle> {
@@ -120,8 +128,8 @@ impl Light {
         Ok(light)
     }
 
-    /// Its direction and vertical axis, square to each other. A direction that `matrix` scales to
-    /// nothing stays as it was given.
+    /// Its direction and vertical axis, made perpendicular. A direction that `matrix` scales to
+    /// zero stays as it was given.
     pub(crate) fn axes(&self, up: DVec3, matrix: DAffine3) -> (DVec3, DVec3) {
         let given = self.direction.normalize_or(DVec3::NEG_Z);
         let direction = matrix.transform_vector3(given).normalize_or(given);

@@ -8,14 +8,15 @@ use crate::graph::{Loss, NativeLight};
 pub(crate) struct Stage {
     /// `SceneGraph3D` or `glTF`.
     pub format: &'static str,
-    /// Such as the dialect or the generator.
+    /// More about the format, such as the dialect or the program that wrote the file.
     pub detail: String,
     /// The copyright notice that the file states.
     pub copyright: Option<String>,
-    /// Rides on the Environment Root, which stands for the scene as a whole.
+    /// What the source says about the whole scene that the DRM has no field for. It is stored in
+    /// the Environment Root's Identification, so that an export can write it back.
     pub record: Option<String>,
-    /// Each comes after its parent.
-    pub nodes: Vec<Node>,
+    /// Ordered so that a parent comes before its children.
+    pub nodes: Vec<ImportedNode>,
     pub meshes: Vec<Mesh>,
     /// What the reader has left out. The builder adds its own.
     pub losses: Vec<Loss>,
@@ -23,16 +24,16 @@ pub(crate) struct Stage {
     pub unread_lights: Vec<String>,
 }
 
-/// It becomes a Union Of Geometry if it or a descendant has geometry. Otherwise its lights are
-/// lifted to the nearest ancestor that has some, and its record is not stored.
+/// A node of the source's tree. It becomes a Union Of Geometry if it or a descendant has geometry.
+/// Otherwise its lights move to the nearest ancestor that has some, and its record is not stored.
 #[derive(Debug, Default)]
-pub(crate) struct Node {
+pub(crate) struct ImportedNode {
     pub name: Option<String>,
     /// An index into [`Stage::nodes`]. `None` is the scene itself.
     pub parent: Option<usize>,
-    /// To its parent's frame.
+    /// From its frame to its parent's.
     pub matrix: DAffine3,
-    /// Rides on its union.
+    /// As [`Stage::record`], for this node. It is stored in the Identification of the node's union.
     pub record: Option<String>,
     /// An index into [`Stage::meshes`].
     pub mesh: Option<usize>,
@@ -42,12 +43,12 @@ pub(crate) struct Node {
 #[derive(Debug, Default)]
 pub(crate) struct Mesh {
     pub name: Option<String>,
-    pub parts: Vec<Part>,
+    pub submeshes: Vec<Submesh>,
 }
 
-/// Primitives of one material.
+/// The primitives of a mesh that share one material.
 #[derive(Debug, Default)]
-pub(crate) struct Part {
+pub(crate) struct Submesh {
     pub material: Option<Material>,
     pub vertices: Vec<Vertex>,
     /// Indices into `vertices`, all in range: each primitive's in turn.
@@ -60,7 +61,7 @@ pub(crate) struct Part {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Vertex {
     pub position: DVec3,
-    /// Of any length.
+    /// It need not be a unit vector.
     pub normal: Option<Vec3>,
     /// Multiplies the material's diffuse colour.
     pub colour: Option<Vec3>,
@@ -71,7 +72,7 @@ pub(crate) struct Vertex {
 pub(crate) struct Material {
     pub diffuse: [f64; 3],
     pub ambient: Option<[f64; 3]>,
-    /// With its exponent.
+    /// The colour and its shininess exponent.
     pub specular: Option<([f64; 3], f64)>,
     pub emissive: Option<[f64; 3]>,
     /// 0 is opaque.
@@ -83,21 +84,21 @@ pub(crate) struct Material {
 #[derive(Clone, Debug)]
 pub(crate) struct Light {
     pub name: Option<String>,
-    pub kind: Kind,
+    pub kind: LightKind,
     pub position: DVec3,
-    /// Where it shines, of any length.
+    /// The direction in which it shines. It need not be a unit vector.
     pub direction: DVec3,
-    /// A spot's vertical axis. It need not be square to `direction`.
+    /// A spot's vertical axis. It need not be perpendicular to `direction`.
     pub up: DVec3,
     pub is_active: bool,
-    /// Its `range` is in metres in the scene, whatever scales it, and `None` is no bound.
+    /// Its `range` is already scaled to the scene's metres. `None` is unbounded.
     pub native: NativeLight,
-    /// The DRM light that it was exported from, if it says so.
+    /// The fields of the DRM light that it was exported from, if the file has them.
     pub original: Option<serde_json::Value>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Kind {
+pub(crate) enum LightKind {
     Point,
     /// With its half angle in radians.
     Spot(f64),

@@ -16,7 +16,7 @@ pub(super) enum Dialect {
 }
 
 impl Dialect {
-    /// No file says which it is in, but its lights give it away.
+    /// A file does not state its dialect, so it is inferred from the attributes of its lights.
     pub fn of(elements: &[Element]) -> Self {
         const SIGNS: [&str; 6] =
             ["flux", "far_range", "aperture", "penumbra", "soft_shadow_size", "rsm"];
@@ -144,7 +144,7 @@ impl Tag {
         TAGS.iter().find(|tag| element.is(tag.name))
     }
 
-    /// Of two with one name, the first holds.
+    /// If a name is listed twice, the first definition applies.
     pub fn attributes(&self, dialect: Dialect) -> impl Iterator<Item = &'static Definition> {
         let added = if dialect == Dialect::XEngine { self.xengine } else { &[] };
         added.iter().chain(self.own.iter().copied().flatten()).chain(NODE)

@@ -5,15 +5,15 @@ use glam::{DAffine3, DVec3};
 use serde_json::{Map, json};
 
 use super::attributes::{Dialect, Tag, Values};
-use super::node::up;
+use super::resolve::up;
 use crate::graph::{Fade, Law, NativeLight};
-use crate::interchange::import::{Kind, Light};
+use crate::interchange::import::{Light, LightKind};
 
-/// The attribute in which the DRM's own fields ride. Engines ignore it.
+/// The attribute in which an export stores the DRM's own fields. Engines ignore it.
 pub(super) const ORIGINAL: &str = "sedris";
 
 /// The light in its element's frame, which `to_scene` maps to the scene's. That and `is_active`
-/// come from its [`Node`](super::node::Node).
+/// come from its [`ResolvedElement`](super::resolve::ResolvedElement).
 pub(super) fn light(values: Values<'_>, to_scene: DAffine3, is_active: bool) -> Light {
     let size = |name| values.float(name).unwrap_or_default().max(0.0);
     let half_angle = |name| (size(name).min(360.0) / 2.0).to_radians();
@@ -25,13 +25,13 @@ pub(super) fn light(values: Values<'_>, to_scene: DAffine3, is_active: bool) -> 
 
     let kind = kind(values, half_angle(values.either("aperture", "apperture")));
     let law = match (values.dialect, kind) {
-        (Dialect::XEngine, Kind::Directional) => Law::Constant(size("flux")),
+        (Dialect::XEngine, LightKind::Directional) => Law::Constant(size("flux")),
         (Dialect::XEngine, _) => Law::InverseSquare { intensity: size("flux"), windowed: false },
-        (_, Kind::Point | Kind::Spot(_)) if values.is_set("attenuation") => Law::Linear,
+        (_, LightKind::Point | LightKind::Spot(_)) if values.is_set("attenuation") => Law::Linear,
         _ => Law::Constant(1.0),
     };
     let fade = match (kind, values.float("penumbra").map(|_| half_angle("penumbra"))) {
-        (Kind::Spot(outer), Some(inner)) if inner < outer => {
+        (LightKind::Spot(outer), Some(inner)) if inner < outer => {
             Some(Fade { inner, outer, exponent: size("spotlight_exponent") })
         }
         _ => None,
@@ -45,7 +45,7 @@ pub(super) fn light(values: Values<'_>, to_scene: DAffine3, is_active: bool) -> 
         is_active,
         native: NativeLight {
             colour: values.vector("color").max(DVec3::ZERO).into(),
-            range: (kind != Kind::Directional).then_some(range),
+            range: (kind != LightKind::Directional).then_some(range),
             law,
             fade,
             attributes: attributes(values),
@@ -54,21 +54,21 @@ pub(super) fn light(values: Values<'_>, to_scene: DAffine3, is_active: bool) -> 
     }
 }
 
-/// Whether `type` starts with one of these words. The manual lists none.
+/// Whether `type` starts with one of these words. The engine's manual does not list its values.
 pub(super) fn type_says(values: Values<'_>, words: &[&str]) -> bool {
     let written = values.element.get("type").unwrap_or_default().trim().to_ascii_lowercase();
     words.iter().any(|word| written.starts_with(word))
 }
 
-fn kind(values: Values<'_>, half_angle: f64) -> Kind {
+fn kind(values: Values<'_>, half_angle: f64) -> LightKind {
     // Whatever `conical` says, a shadow map leaves all outside its frustum dark.
     let is_confined = values.element.get("conical").is_none() || values.is_set("shadows");
     if values.is_set("conical") || type_says(values, &["spot"]) && is_confined {
-        Kind::Spot(half_angle)
+        LightKind::Spot(half_angle)
     } else if type_says(values, &["directional", "parallel"]) {
-        Kind::Directional
+        LightKind::Directional
     } else {
-        Kind::Point
+        LightKind::Point
     }
 }
 

@@ -3,11 +3,11 @@
 mod attributes;
 mod element;
 mod light;
-mod node;
 mod read;
 mod record;
+mod resolve;
 mod value;
 mod write;
 
-pub(crate) use self::read::{SceneError, read};
+pub(crate) use self::read::{SceneGraphError, read};
 pub(crate) use self::write::write;

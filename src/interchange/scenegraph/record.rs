@@ -1,4 +1,4 @@
-//! What rides along with an aggregate that was made from an element, so that the scene can be
+//! The source elements that are stored with each imported aggregate, so that the scene can be
 //! written again as it was.
 //!
 //! The `world` becomes an aggregate, and so does each element that is or holds a mesh that is
@@ -18,7 +18,7 @@ pub(super) struct Record {
     #[serde(rename = "scenegraph3d")]
     version: u32,
     pub dialect: Dialect,
-    /// What its marker in the record above says: see [`Element::aggregate`].
+    /// The number by which the parent's record refers to this one: see [`Element::aggregate`].
     pub key: usize,
     /// The source element, at depth 0, and all below it that got no aggregate. Never empty.
     pub elements: Vec<Element>,
@@ -29,7 +29,8 @@ impl Record {
         Self { version: VERSION, dialect, key, elements: Vec::new() }
     }
 
-    /// `None` for any other text, and for a record that was edited into no tree of elements.
+    /// `None` if the text is not a record, or was edited so that its elements no longer form a
+    /// tree.
     pub fn parse(text: &str) -> Option<Self> {
         let record: Self = serde_json::from_str(text).ok()?;
         let elements = &record.elements;

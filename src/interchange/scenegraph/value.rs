@@ -1,4 +1,5 @@
-//! How the engine reads a value. It refuses none: what it cannot use leaves the default.
+//! How the engine reads a value. It never refuses one: a value that it cannot use leaves the
+//! default.
 
 use nom::branch::alt;
 use nom::character::complete::{char, digit1, one_of};
@@ -30,36 +31,36 @@ pub(super) enum Value {
 
 /// Why a value is not read as it is written.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Flaw {
+pub(super) enum Misreading {
     NoNumber,
     TrailingText,
     /// A vector has this many components instead of those of its type.
     Length(usize),
-    /// It is none of these.
+    /// The value is none of these words.
     UnknownWord(&'static [&'static str]),
 }
 
-/// True and false by turns.
+/// Words at even indices mean true, and those at odd indices false.
 const BOOLEANS: &[&str] = &["true", "false", "on", "off", "yes", "no", "1", "0"];
 
 impl Value {
-    /// What an attribute is when it has this text, or is absent.
+    /// An attribute's value, given its text or `None` if it is absent.
     pub fn read(
         &(_, kind, default): &Definition,
         text: Option<&str>,
-    ) -> (Option<Self>, Option<Flaw>) {
+    ) -> (Option<Self>, Option<Misreading>) {
         let default = (!default.is_empty()).then(|| kind.read(default, None).0).flatten();
         let Some(text) = text else { return (default, None) };
-        let (value, flaw) = kind.read(text, default.as_ref());
-        (value.or(default), flaw)
+        let (value, misreading) = kind.read(text, default.as_ref());
+        (value.or(default), misreading)
     }
 }
 
 impl Type {
-    fn read(self, text: &str, default: Option<&Value>) -> (Option<Value>, Option<Flaw>) {
+    fn read(self, text: &str, default: Option<&Value>) -> (Option<Value>, Option<Misreading>) {
         let among = |words: &'static [&str], text: &str, value: &dyn Fn(usize) -> Value| {
             let index = words.iter().position(|word| word.eq_ignore_ascii_case(text));
-            (index.map(value), index.is_none().then_some(Flaw::UnknownWord(words)))
+            (index.map(value), index.is_none().then_some(Misreading::UnknownWord(words)))
         };
         match self {
             Self::Text => (Some(Value::Text(text.into())), None),
@@ -73,14 +74,14 @@ impl Type {
                     _ => vec![0.0; length],
                 };
                 let words = text.split([',', ' ', '\t']).filter(|word| !word.is_empty());
-                let mut first_flaw = None;
+                let mut first_misreading = None;
                 for (number, word) in numbers.iter_mut().zip(words.clone()) {
-                    let (read, flaw) = leading(word, decimal, float);
+                    let (read, misreading) = leading(word, decimal, float);
                     *number = read.unwrap_or(*number);
-                    first_flaw = first_flaw.or(flaw);
+                    first_misreading = first_misreading.or(misreading);
                 }
                 let count = Some(words.count()).filter(|&count| count != length);
-                (Some(Value::Vector(numbers)), first_flaw.or(count.map(Flaw::Length)))
+                (Some(Value::Vector(numbers)), first_misreading.or(count.map(Misreading::Length)))
             }
         }
     }
@@ -91,10 +92,12 @@ fn leading<T>(
     text: &str,
     syntax: fn(&str) -> IResult<&str, &str>,
     convert: impl Fn(&str) -> Option<T>,
-) -> (Option<T>, Option<Flaw>) {
+) -> (Option<T>, Option<Misreading>) {
     match syntax(text.trim_ascii()).ok().and_then(|(rest, digits)| Some((rest, convert(digits)?))) {
-        Some((rest, number)) => (Some(number), (!rest.is_empty()).then_some(Flaw::TrailingText)),
-        None => (None, Some(Flaw::NoNumber)),
+        Some((rest, number)) => {
+            (Some(number), (!rest.is_empty()).then_some(Misreading::TrailingText))
+        }
+        None => (None, Some(Misreading::NoNumber)),
     }
 }
 
@@ -124,21 +127,21 @@ mod tests {
         let (range, scale) = (("range", Type::Float, "100"), ("scale", Type::Vector(3), "1 1 1"));
         let (count, glow) = (("resolution", Type::Int, "512"), ("glow", Type::Boolean, "false"));
         let vector = |numbers: [f64; 3]| Value::Vector(numbers.into());
-        for (definition, text, value, flaw) in [
+        for (definition, text, value, misreading) in [
             (range, " -.5e1 ", Value::Float(-5.0), None),
             (range, "0.25", Value::Float(0.25), None),
-            (range, "20em", Value::Float(20.0), Some(Flaw::TrailingText)),
-            (range, "1,5", Value::Float(1.0), Some(Flaw::TrailingText)),
-            (range, "nan", Value::Float(100.0), Some(Flaw::NoNumber)),
-            (range, "1e39", Value::Float(100.0), Some(Flaw::NoNumber)),
-            (count, "64.9", Value::Int(64), Some(Flaw::TrailingText)),
+            (range, "20em", Value::Float(20.0), Some(Misreading::TrailingText)),
+            (range, "1,5", Value::Float(1.0), Some(Misreading::TrailingText)),
+            (range, "nan", Value::Float(100.0), Some(Misreading::NoNumber)),
+            (range, "1e39", Value::Float(100.0), Some(Misreading::NoNumber)),
+            (count, "64.9", Value::Int(64), Some(Misreading::TrailingText)),
             (scale, " 2,\t3 ,, 4", vector([2.0, 3.0, 4.0]), None),
-            (scale, "2", vector([2.0, 1.0, 1.0]), Some(Flaw::Length(1))),
-            (scale, "2 x 4", vector([2.0, 1.0, 4.0]), Some(Flaw::NoNumber)),
+            (scale, "2", vector([2.0, 1.0, 1.0]), Some(Misreading::Length(1))),
+            (scale, "2 x 4", vector([2.0, 1.0, 4.0]), Some(Misreading::NoNumber)),
             (glow, "YES", Value::Boolean(true), None),
-            (glow, "y", Value::Boolean(false), Some(Flaw::UnknownWord(BOOLEANS))),
+            (glow, "y", Value::Boolean(false), Some(Misreading::UnknownWord(BOOLEANS))),
         ] {
-            assert_eq!(Value::read(&definition, Some(text)), (Some(value), flaw), "{text}");
+            assert_eq!(Value::read(&definition, Some(text)), (Some(value), misreading), "{text}");
         }
     }
 }

@@ -8,9 +8,9 @@ use crate::limits::GLTF_IMPLIED;
 
 pub(super) struct Accessor<'b> {
     pub count: usize,
-    /// `None` if elements are zero unless they are replaced.
+    /// `None` if it has no buffer view: every element is then zero, except those in `sparse`.
     dense: Option<Elements<'b>>,
-    /// Rising indices, and the elements that replace those.
+    /// The indices of a sparse accessor, in ascending order, and the elements at those indices.
     sparse: Option<(Vec<usize>, Elements<'b>)>,
     layout: Layout,
 }
@@ -38,15 +38,15 @@ struct Elements<'b> {
     layout: Layout,
 }
 
-/// The buffer views and what they look into.
+/// The buffer views and their buffers.
 #[derive(Clone, Copy)]
-pub(super) struct Views<'b> {
+pub(super) struct BufferViews<'b> {
     pub views: &'b [json::BufferView],
     pub buffers: &'b [Cow<'b, [u8]>],
 }
 
 impl<'b> Accessor<'b> {
-    pub fn new(accessor: &json::Accessor, views: Views<'b>) -> Checked<Self> {
+    pub fn new(accessor: &json::Accessor, views: BufferViews<'b>) -> Checked<Self> {
         let width = match accessor.kind.as_str() {
             "SCALAR" => 1,
             "VEC2" => 2,
@@ -74,7 +74,7 @@ impl<'b> Accessor<'b> {
         self.layout.holds_indices()
     }
 
-    /// The first components of an element, neither of which may be out of range.
+    /// The first `N` components of an element. `index` and `N` must both be in range.
     pub fn get<const N: usize>(&self, index: usize) -> [f64; N] {
         let replaced = self
             .sparse
@@ -84,7 +84,7 @@ impl<'b> Accessor<'b> {
     }
 }
 
-impl<'b> Views<'b> {
+impl<'b> BufferViews<'b> {
     fn elements(
         self,
         index: usize,

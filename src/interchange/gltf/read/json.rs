@@ -6,7 +6,7 @@ use serde::de::{DeserializeOwned, Error, IgnoredAny};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
-/// What says whether the rest can be understood.
+/// The version and extensions, which are read first to decide whether the rest can be understood.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", expecting = "a glTF document")]
 pub(super) struct Header {
@@ -34,7 +34,7 @@ pub(super) struct Root {
     #[serde(default, deserialize_with = "whole")]
     pub scene: Option<usize>,
     pub scenes: Vec<Scene>,
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<GltfNode>,
     pub meshes: Vec<Mesh>,
     pub materials: Vec<Material>,
     pub accessors: Vec<Accessor>,
@@ -89,7 +89,7 @@ pub(super) struct Scene {
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub(super) struct Node {
+pub(super) struct GltfNode {
     pub name: Option<String>,
     #[serde(deserialize_with = "whole")]
     pub children: Vec<usize>,

@@ -7,7 +7,7 @@ use serde_json::{Map, json};
 
 use super::{Checked, Within, json};
 use crate::graph::{Fade, Law, NativeLight};
-use crate::interchange::import::{Kind, Light};
+use crate::interchange::import::{Light, LightKind};
 
 /// Exporters that work in single precision round a right angle up to this.
 const RIGHT_ANGLE: f64 = FRAC_PI_2 + 1e-7;
@@ -36,16 +36,16 @@ pub(super) fn unread(root: &json::Root, read: &[Option<Light>]) -> Vec<String> {
 
 fn read(light: &json::Light) -> Checked<Option<Light>> {
     let (kind, fade) = match light.kind.as_str() {
-        "point" => (Kind::Point, None),
-        "directional" => (Kind::Directional, None),
+        "point" => (LightKind::Point, None),
+        "directional" => (LightKind::Directional, None),
         "spot" => {
             let fade = fade(light.spot.as_ref().ok_or("it is a spot, but has no `spot` object")?)?;
-            (Kind::Spot(fade.outer), Some(fade))
+            (LightKind::Spot(fade.outer), Some(fade))
         }
         _ => return Ok(None),
     };
     let (colour, intensity) = (light.color.unwrap_or([1.0; 3]), light.intensity.unwrap_or(1.0));
-    let range = light.range.filter(|_| kind != Kind::Directional);
+    let range = light.range.filter(|_| kind != LightKind::Directional);
     if !colour.iter().all(|channel| (0.0..=1.0).contains(channel)) {
         return Err(format!("its color is {colour:?}, and each channel must be from 0 to 1"));
     }
@@ -56,7 +56,7 @@ fn read(light: &json::Light) -> Checked<Option<Light>> {
         return Err(format!("its range is {range}, and must be above 0 or absent"));
     }
     let law = match kind {
-        Kind::Directional => Law::Constant(intensity),
+        LightKind::Directional => Law::Constant(intensity),
         _ => Law::InverseSquare { intensity, windowed: range.is_some() },
     };
     let attributes = [

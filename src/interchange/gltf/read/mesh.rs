@@ -1,19 +1,19 @@
-//! Meshes, in every mode of primitive, and their materials.
+//! MeshReader, in every mode of primitive, and their materials.
 
 use std::rc::Rc;
 
 use glam::DVec3;
 
-use super::accessor::{Accessor, Views};
+use super::accessor::{Accessor, BufferViews};
 use super::{Checked, Within, element, json};
-use crate::interchange::import::{Material, Mesh, Part, Vertex};
+use crate::interchange::import::{Material, Mesh, Submesh, Vertex};
 use crate::limits::admit_corners;
 
 const TRIANGLES: u32 = 4;
 
-pub(super) struct Meshes<'b> {
+pub(super) struct MeshReader<'b> {
     root: &'b json::Root,
-    views: Views<'b>,
+    views: BufferViews<'b>,
     /// Each is checked once, when it is first used.
     accessors: Vec<Option<Rc<Accessor<'b>>>>,
     corners: usize,
@@ -23,8 +23,8 @@ pub(super) struct Meshes<'b> {
     pub see_through: usize,
 }
 
-impl<'b> Meshes<'b> {
-    pub fn new(root: &'b json::Root, views: Views<'b>, text: &[u8]) -> Self {
+impl<'b> MeshReader<'b> {
+    pub fn new(root: &'b json::Root, views: BufferViews<'b>, text: &[u8]) -> Self {
         let stored = views.buffers.iter().fold(text.len(), |sum, it| sum + it.len()) as u64;
         Self {
             root,
@@ -37,15 +37,15 @@ impl<'b> Meshes<'b> {
     }
 
     pub fn read(&mut self, mesh: &json::Mesh) -> Checked<Mesh> {
-        let part = |(index, primitive)| self.part(primitive).within("primitives", index);
-        let parts = mesh.primitives.iter().enumerate().map(part).collect::<Checked<_>>()?;
-        Ok(Mesh { name: mesh.name.clone(), parts })
+        let submesh = |(index, primitive)| self.submesh(primitive).within("primitives", index);
+        let submeshes = mesh.primitives.iter().enumerate().map(submesh).collect::<Checked<_>>()?;
+        Ok(Mesh { name: mesh.name.clone(), submeshes })
     }
 
-    fn part(&mut self, primitive: &json::Primitive) -> Checked<Part> {
+    fn submesh(&mut self, primitive: &json::Primitive) -> Checked<Submesh> {
         // glTF says to skip a primitive that has no positions.
         let Some(positions) = self.attribute(primitive, "POSITION", None)? else {
-            return Ok(Part::default());
+            return Ok(Submesh::default());
         };
         let normals = self.attribute(primitive, "NORMAL", Some(positions.count))?;
         let colours = self.attribute(primitive, "COLOR_0", Some(positions.count))?;
@@ -67,7 +67,7 @@ impl<'b> Meshes<'b> {
             Vertex { position: get(&positions), normal, colour }
         };
         let material = |index| element(&self.root.materials, "materials", index).map(material);
-        Ok(Part {
+        Ok(Submesh {
             material: primitive.material.map(material).transpose()?,
             vertices: used.into_iter().map(vertex).collect(),
             sizes: vec![size as u32; corners.len() / size],
@@ -129,7 +129,7 @@ struct Mode {
     shapes: usize,
     /// The corners of each.
     size: usize,
-    /// Where in the run a shape's corner is. It wraps round.
+    /// The position in the run of a shape's nth corner, modulo the length of the run.
     place: fn(usize, usize) -> usize,
 }
 

@@ -13,11 +13,11 @@ use std::path::Path;
 
 use serde::de::DeserializeOwned;
 
-use self::accessor::Views;
-use self::mesh::Meshes;
-use self::nodes::Visit;
+use self::accessor::BufferViews;
+use self::mesh::MeshReader;
+use self::nodes::SceneNode;
 use crate::graph::Document;
-use crate::interchange::import::{Light, Mesh, Node, Settings, Stage};
+use crate::interchange::import::{ImportedNode, Light, Mesh, Settings, Stage};
 
 /// The extensions that are understood.
 const EXTENSIONS: [&str; 3] =
@@ -42,13 +42,14 @@ fn stage(path: &Path, file: &[u8]) -> Checked<Stage> {
     check_header(&header)?;
     let root: json::Root = parse(text)?;
     let lights = light::read_all(&root)?;
-    let visits = nodes::of_default_scene(&root)?;
-    let node = |visit: &Visit| node(&root, visit, &lights).within("nodes", visit.index);
-    let nodes: Vec<_> = visits.iter().map(node).collect::<Checked<_>>()?;
+    let scene_nodes = nodes::of_default_scene(&root)?;
+    let node =
+        |scene_node: &SceneNode| node(&root, scene_node, &lights).within("nodes", scene_node.index);
+    let nodes: Vec<_> = scene_nodes.iter().map(node).collect::<Checked<_>>()?;
 
     let buffers = buffers::load(&root.buffers, binary, path.parent().unwrap_or(path))?;
     let mut reader =
-        Meshes::new(&root, Views { views: &root.buffer_views, buffers: &buffers }, text);
+        MeshReader::new(&root, BufferViews { views: &root.buffer_views, buffers: &buffers }, text);
     let mut meshes: Vec<Option<Mesh>> = root.meshes.iter().map(|_| None).collect();
     for index in nodes.iter().filter_map(|node| node.mesh) {
         if meshes[index].is_none() {
@@ -65,7 +66,7 @@ fn stage(path: &Path, file: &[u8]) -> Checked<Stage> {
         unread_lights: light::unread(&root, &lights),
         ..Stage::default()
     };
-    stage.losses = omissions::losses(&header, &root, &visits, &stage, reader.see_through);
+    stage.losses = omissions::losses(&header, &root, &scene_nodes, &stage, reader.see_through);
     Ok(stage)
 }
 
@@ -90,21 +91,25 @@ fn check_header(header: &json::Header) -> Checked<()> {
     }
 }
 
-fn node(root: &json::Root, visit: &Visit, lights: &[Option<Light>]) -> Checked<Node> {
-    let node = &root.nodes[visit.index];
+fn node(
+    root: &json::Root,
+    scene_node: &SceneNode,
+    lights: &[Option<Light>],
+) -> Checked<ImportedNode> {
+    let node = &root.nodes[scene_node.index];
     node.mesh.map(|index| element(&root.meshes, "meshes", index)).transpose()?;
     let light = node.extensions.punctual.as_ref().map(|it| element(lights, "lights", it.light));
     let light = light.transpose()?.cloned().flatten().map(|light| Light {
         name: light.name.or_else(|| node.name.clone()).or_else(|| Some("light".into())),
-        is_active: visit.is_visible,
+        is_active: scene_node.is_visible,
         ..light
     });
-    Ok(Node {
+    Ok(ImportedNode {
         name: node.name.clone(),
-        parent: visit.parent,
+        parent: scene_node.parent,
         matrix: nodes::matrix(node)?,
         record: None,
-        mesh: node.mesh.filter(|_| visit.is_visible),
+        mesh: node.mesh.filter(|_| scene_node.is_visible),
         lights: light.into_iter().collect(),
     })
 }

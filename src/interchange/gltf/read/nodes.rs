@@ -4,24 +4,25 @@ use glam::{DAffine3, DMat4, DQuat, DVec3, DVec4};
 
 use super::{Checked, Within, element, json};
 
-/// A node of the scene.
-pub(super) struct Visit {
-    /// In the file.
+/// A node that the scene shows, with the visibility that it inherits.
+pub(super) struct SceneNode {
+    /// Its index in the file's `nodes`.
     pub index: usize,
-    /// Among the visits.
+    /// Its parent's index in the list of scene nodes.
     pub parent: Option<usize>,
     pub is_visible: bool,
 }
 
-/// Each comes before its children. A file without scenes shows all of its nodes.
-pub(super) fn of_default_scene(root: &json::Root) -> Checked<Vec<Visit>> {
+/// The scene's nodes, parents first. A file without scenes shows all of its nodes.
+pub(super) fn of_default_scene(root: &json::Root) -> Checked<Vec<SceneNode>> {
     let parents = parents(&root.nodes)?;
     let tops: Vec<_> = (0..parents.len()).filter(|&node| parents[node].is_none()).collect();
     let everything = walk(&root.nodes, &tops);
     if everything.len() < parents.len() {
         let mut is_reached = vec![false; parents.len()];
-        everything.iter().for_each(|visit| is_reached[visit.index] = true);
-        // Climbing this far from a node that no top reaches must end inside a cycle.
+        everything.iter().for_each(|scene_node| is_reached[scene_node.index] = true);
+        // A node that no root reaches is in or below a cycle. Climbing one step for each node in
+        // the file must end inside that cycle.
         let stray = is_reached.iter().position(|is_reached| !is_reached);
         let looped = std::iter::successors(stray, |&node| parents[node]).nth(parents.len());
         return Err("it is its own ancestor").within("nodes", looped.unwrap_or_default());
@@ -35,7 +36,7 @@ pub(super) fn of_default_scene(root: &json::Root) -> Checked<Vec<Visit>> {
     Ok(walk(&root.nodes, &scene.nodes))
 }
 
-fn parents(nodes: &[json::Node]) -> Checked<Vec<Option<usize>>> {
+fn parents(nodes: &[json::GltfNode]) -> Checked<Vec<Option<usize>>> {
     let mut parents = vec![None; nodes.len()];
     for (index, node) in nodes.iter().enumerate() {
         for &child in &node.children {
@@ -62,24 +63,24 @@ fn check_tops(tops: &[usize], parents: &[Option<usize>]) -> Checked<()> {
     Ok(())
 }
 
-/// It ends because no node has two parents, and no top has any.
-fn walk(nodes: &[json::Node], tops: &[usize]) -> Vec<Visit> {
-    let mut visits: Vec<Visit> = Vec::new();
+/// A depth-first walk. It terminates because no node has two parents and no root has one.
+fn walk(nodes: &[json::GltfNode], tops: &[usize]) -> Vec<SceneNode> {
+    let mut scene_nodes: Vec<SceneNode> = Vec::new();
     let mut pending: Vec<_> = tops.iter().rev().map(|&top| (top, None::<usize>)).collect();
     while let Some((index, parent)) = pending.pop() {
         let node = &nodes[index];
         let is_visible = node.extensions.visibility.as_ref().and_then(|it| it.visible)
             != Some(false)
-            && parent.is_none_or(|parent| visits[parent].is_visible);
-        pending.extend(node.children.iter().rev().map(|&child| (child, Some(visits.len()))));
-        visits.push(Visit { index, parent, is_visible });
+            && parent.is_none_or(|parent| scene_nodes[parent].is_visible);
+        pending.extend(node.children.iter().rev().map(|&child| (child, Some(scene_nodes.len()))));
+        scene_nodes.push(SceneNode { index, parent, is_visible });
     }
-    visits
+    scene_nodes
 }
 
-/// To its parent's frame.
-pub(super) fn matrix(node: &json::Node) -> Checked<DAffine3> {
-    let json::Node { translation, rotation, scale, .. } = *node;
+/// From a node's frame to its parent's.
+pub(super) fn matrix(node: &json::GltfNode) -> Checked<DAffine3> {
+    let json::GltfNode { translation, rotation, scale, .. } = *node;
     let rotation = rotation.map_or(Some(DVec4::W), |it| DVec4::from(it).try_normalize());
     let steps = DAffine3::from_scale_rotation_translation(
         scale.map_or(DVec3::ONE, DVec3::from),

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::nodes::Visit;
+use super::nodes::SceneNode;
 use super::{EXTENSIONS, json};
 use crate::graph::{Loss, Treatment};
 use crate::interchange::import::{Light, Stage};
@@ -11,18 +11,18 @@ use crate::interchange::import::{Light, Stage};
 pub(super) fn losses(
     header: &json::Header,
     root: &json::Root,
-    visits: &[Visit],
+    scene_nodes: &[SceneNode],
     stage: &Stage,
     see_through: usize,
 ) -> Vec<Loss> {
     let dropped = |kind, message: String| Loss::new(kind, Treatment::Dropped, None, message);
     let primitives = root.meshes.iter().flat_map(|mesh| &mesh.primitives);
-    let is_hidden = |it: &&Visit| !it.is_visible && root.nodes[it.index].mesh.is_some();
+    let is_hidden = |it: &&SceneNode| !it.is_visible && root.nodes[it.index].mesh.is_some();
     let is_shiny = |material: &&json::Material| {
         let surface = &material.pbr_metallic_roughness;
         surface.metallic_factor != Some(0.0) || surface.roughness_factor.is_some_and(|it| it < 1.0)
     };
-    let unused_meshes = stage.meshes.iter().filter(|mesh| mesh.parts.is_empty()).count();
+    let unused_meshes = stage.meshes.iter().filter(|mesh| mesh.submeshes.is_empty()).count();
     let placed = stage.nodes.iter().flat_map(|node| &node.lights);
     let is_named = |it: &&Light| it.original.is_none() && it.native.attributes.contains_key("name");
     let named_lights = placed.filter(is_named).count();
@@ -41,8 +41,8 @@ pub(super) fn losses(
         ("material", "the vertex alpha of primitives", see_through),
         ("extras", "other programs' extras", foreign_extras(header, root)),
         ("scene", "scenes other than the default", root.scenes.len().saturating_sub(1)),
-        ("scene", "nodes outside the default scene", root.nodes.len() - visits.len()),
-        ("geometry", "the meshes of hidden nodes", visits.iter().filter(is_hidden).count()),
+        ("scene", "nodes outside the default scene", root.nodes.len() - scene_nodes.len()),
+        ("geometry", "the meshes of hidden nodes", scene_nodes.iter().filter(is_hidden).count()),
         ("geometry", "meshes that nothing shows", unused_meshes),
     ];
     let counted = counts.into_iter().filter(|&(.., count)| count > 0);
@@ -56,7 +56,7 @@ pub(super) fn losses(
         let message = format!("the scene stays in its local frame, whose origin was {origin}");
         losses.push(dropped("origin", message));
     }
-    losses.extend(lights(root, visits));
+    losses.extend(lights(root, scene_nodes));
     losses
 }
 
@@ -78,10 +78,11 @@ fn foreign_extras(header: &json::Header, root: &json::Root) -> usize {
     all.filter(is_foreign).count()
 }
 
-fn lights(root: &json::Root, visits: &[Visit]) -> impl Iterator<Item = Loss> {
+fn lights(root: &json::Root, scene_nodes: &[SceneNode]) -> impl Iterator<Item = Loss> {
     let lights = root.extensions.punctual.as_ref().map_or(&[][..], |it| &it.lights);
     let mut is_used = vec![false; lights.len()];
-    let uses = visits.iter().filter_map(|it| root.nodes[it.index].extensions.punctual.as_ref());
+    let uses =
+        scene_nodes.iter().filter_map(|it| root.nodes[it.index].extensions.punctual.as_ref());
     uses.for_each(|used| is_used[used.light] = true);
     lights.iter().zip(is_used).enumerate().filter_map(|(index, (light, is_used))| {
         let message = match light.kind.as_str() {

@@ -6,17 +6,17 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::wavefront::{self, Finish, GREY};
+use super::wavefront::{self, GREY, MtlEntry};
 use crate::any_case::AnyCase;
 use crate::graph::{Loss, Treatment};
 use crate::interchange::import::{Material, Mesh};
 use crate::limits::MESH_BYTES;
 
-/// An index into [`Meshes::meshes`], or why there is no mesh.
+/// An index into [`MeshLoader::meshes`], or why there is no mesh.
 type Loaded = Result<usize, String>;
 
 #[derive(Default)]
-pub(super) struct Meshes {
+pub(super) struct MeshLoader {
     pub meshes: Vec<Mesh>,
     pub losses: Vec<Loss>,
     /// What is wrong with the materials of the meshes loaded since these were last taken.
@@ -27,10 +27,10 @@ pub(super) struct Meshes {
     found: FxHashMap<String, Option<PathBuf>>,
     /// By real path, and whether two-sided.
     loaded: FxHashMap<(PathBuf, bool), Loaded>,
-    libraries: FxHashMap<PathBuf, Result<FxHashMap<String, Finish>, String>>,
+    libraries: FxHashMap<PathBuf, Result<FxHashMap<String, MtlEntry>, String>>,
 }
 
-impl Meshes {
+impl MeshLoader {
     pub fn new<'d>(scene: &Path, directories: impl Iterator<Item = &'d str>) -> Self {
         let home = scene.parent().unwrap_or(scene);
         let mut meshes = Self::default();
@@ -64,7 +64,7 @@ impl Meshes {
     fn load(&mut self, path: &Path, file: &str, is_two_sided: bool) -> Loaded {
         let text = text(path)?;
         let obj = wavefront::obj(&text)?;
-        if obj.parts.is_empty() {
+        if obj.submeshes.is_empty() {
             return Err("it has no faces in the Wavefront OBJ format".into());
         }
         let known = self.complaints.len();
@@ -72,18 +72,17 @@ impl Meshes {
         let libraries: Vec<_> = names.iter().flat_map(|it| self.libraries(it, path)).collect();
         let has_all_libraries = self.complaints.len() == known;
 
-        let (mut parts, mut has_texture) = (Vec::new(), false);
-        for (name, mut part) in obj.parts {
-            let finish =
-                libraries.iter().find_map(|it| self.libraries[it].as_ref().ok()?.get(name));
-            if finish.is_none() && !name.is_empty() && has_all_libraries {
+        let (mut submeshes, mut has_texture) = (Vec::new(), false);
+        for (name, mut submesh) in obj.submeshes {
+            let entry = libraries.iter().find_map(|it| self.libraries[it].as_ref().ok()?.get(name));
+            if entry.is_none() && !name.is_empty() && has_all_libraries {
                 self.complaints.push(format!("no material library of {file} defines \"{name}\""));
             }
-            has_texture |= finish.is_some_and(|finish| finish.has_texture);
+            has_texture |= entry.is_some_and(|entry| entry.has_texture);
             let plain = || is_two_sided.then(|| Material { diffuse: GREY, ..Material::default() });
-            let material = finish.map(|finish| finish.material.clone()).or_else(plain);
-            part.material = material.map(|material| Material { is_two_sided, ..material });
-            parts.push(part);
+            let material = entry.map(|entry| entry.material.clone()).or_else(plain);
+            submesh.material = material.map(|material| Material { is_two_sided, ..material });
+            submeshes.push(submesh);
         }
         for (is_lost, kind, message) in [
             (has_texture, "texture", "its textures are not imported"),
@@ -93,7 +92,7 @@ impl Meshes {
             self.losses.extend(is_lost.then(loss));
         }
         let name = path.file_stem().map(|stem| stem.to_string_lossy().into());
-        self.meshes.push(Mesh { name, parts });
+        self.meshes.push(Mesh { name, submeshes });
         Ok(self.meshes.len() - 1)
     }
 
@@ -121,7 +120,7 @@ impl Meshes {
     }
 }
 
-/// A path as Windows would take it. `None` for one on another machine.
+/// A path as Windows would read it. `None` for a network path, which is never followed.
 fn local(written: &str) -> Option<PathBuf> {
     let path = written.trim().replace('\\', "/");
     (!path.starts_with("//")).then(|| path.into())

@@ -9,11 +9,12 @@ use crate::graph::Remark;
 use crate::interchange::scenegraph::attributes::{Dialect, TAGS, Tag, Values};
 use crate::interchange::scenegraph::element::{Attribute, Element};
 use crate::interchange::scenegraph::light::{ORIGINAL, type_says};
-use crate::interchange::scenegraph::node::Node;
-use crate::interchange::scenegraph::value::{Flaw, Type, Value};
+use crate::interchange::scenegraph::resolve::ResolvedElement;
+use crate::interchange::scenegraph::value::{Misreading, Type, Value};
 use crate::schema::spelling::DidYouMean;
 
-/// Of an element, an attribute that is not read if another is there, and that other.
+/// Each row is an element, an attribute, and a second attribute whose presence makes the engine
+/// ignore the first.
 const REPLACED: [(&str, &str, &str); 5] = [
     ("light", "range", "far_range"),
     ("light", "apperture", "aperture"),
@@ -26,13 +27,13 @@ const REPLACED: [(&str, &str, &str); 5] = [
 pub(super) struct Remarks(pub Vec<Remark>);
 
 impl Remarks {
-    pub fn of(elements: &[Element], nodes: &[Node], dialect: Dialect) -> Self {
+    pub fn of(elements: &[Element], resolved: &[ResolvedElement], dialect: Dialect) -> Self {
         let mut remarks = Self::default();
-        for (element, node) in elements.iter().zip(nodes) {
+        for (element, this) in elements.iter().zip(resolved) {
             let values = Values { element, dialect };
-            match (node.tag.and(Tag::of(element)), node.parent) {
+            match (this.tag.and(Tag::of(element)), this.parent) {
                 (Some(tag), _) if tag.is_documented => remarks.check(tag, values),
-                (None, Some(parent)) if nodes[parent].tag.is_some() => {
+                (None, Some(parent)) if resolved[parent].tag.is_some() => {
                     remarks.skipped(element, &elements[parent]);
                 }
                 _ => {}
@@ -64,8 +65,8 @@ impl Remarks {
                 self.unknown(tag, attribute, dialect);
                 continue;
             };
-            if let (value, Some(flaw)) = Value::read(definition, Some(&attribute.value)) {
-                self.misread(attribute, definition.1, flaw, value);
+            if let (value, Some(misreading)) = Value::read(definition, Some(&attribute.value)) {
+                self.misread(attribute, definition.1, misreading, value);
             }
         }
         for (_, name, other) in REPLACED.into_iter().filter(|it| it.0 == tag.name) {
@@ -93,19 +94,25 @@ impl Remarks {
         self.add("scene-ignored-attribute", name_span, found, "correct its name, or remove it");
     }
 
-    fn misread(&mut self, attribute: &Attribute, kind: Type, flaw: Flaw, value: Option<Value>) {
-        let fault = match flaw {
-            Flaw::NoNumber if matches!(kind, Type::Vector(_)) => {
+    fn misread(
+        &mut self,
+        attribute: &Attribute,
+        kind: Type,
+        misreading: Misreading,
+        value: Option<Value>,
+    ) {
+        let fault = match misreading {
+            Misreading::NoNumber if matches!(kind, Type::Vector(_)) => {
                 "has a component that is no number".into()
             }
-            Flaw::NoNumber => "is no number that the engine can hold".into(),
-            Flaw::TrailingText => "has text after a number".into(),
-            Flaw::Length(1) => "has 1 component".into(),
-            Flaw::Length(count) => format!("has {count} components"),
-            Flaw::UnknownWord(_) => "is no word that the engine knows".to_owned(),
+            Misreading::NoNumber => "is no number that the engine can hold".into(),
+            Misreading::TrailingText => "has text after a number".into(),
+            Misreading::Length(1) => "has 1 component".into(),
+            Misreading::Length(count) => format!("has {count} components"),
+            Misreading::UnknownWord(_) => "is no word that the engine knows".to_owned(),
         };
-        let mend = match (flaw, kind) {
-            (Flaw::UnknownWord(words), _) => format!("write one of {}", words.join(", ")),
+        let mend = match (misreading, kind) {
+            (Misreading::UnknownWord(words), _) => format!("write one of {}", words.join(", ")),
             (_, Type::Vector(length)) => format!("write {length} numbers, with decimal points"),
             (_, Type::Int) => "write a whole number".into(),
             _ => "write a number, with a decimal point and no unit".to_owned(),

@@ -1,17 +1,18 @@
-//! Describes a scene's elements to the importer, with the records that ride along.
+//! Turns a scene's elements into the importer's [`Stage`], with the records that let an export
+//! write them back.
 
 use std::path::Path;
 
-use super::meshes::Meshes;
+use super::meshes::MeshLoader;
 use super::remarks::{Remarks, place};
-use super::xml::Mistake;
+use super::xml::ProblemAt;
 use crate::graph::{Loss, MISSING_MESH, Remark, Source, Treatment};
-use crate::interchange::import::{self, Stage};
+use crate::interchange::import::{ImportedNode, Stage};
 use crate::interchange::scenegraph::attributes::{Dialect, Values};
 use crate::interchange::scenegraph::element::Element;
 use crate::interchange::scenegraph::light::light;
-use crate::interchange::scenegraph::node::{Node, matrix, nodes};
 use crate::interchange::scenegraph::record::Record;
+use crate::interchange::scenegraph::resolve::{ResolvedElement, matrix, resolve};
 use crate::limits::SCENE_DIRECTORIES;
 
 pub(super) fn stage(
@@ -19,35 +20,38 @@ pub(super) fn stage(
     elements: &[Element],
     dialect: Dialect,
     source: &Source,
-) -> Result<(Stage, Vec<Remark>), Mistake> {
-    let nodes = &nodes(elements, dialect);
-    let directories = elements.iter().zip(nodes).filter(|(_, it)| it.tag == Some("directory"));
+) -> Result<(Stage, Vec<Remark>), ProblemAt> {
+    let resolved = &resolve(elements, dialect);
+    let directories = elements.iter().zip(resolved).filter(|(_, it)| it.tag == Some("directory"));
     if let Some((element, _)) = directories.clone().nth(SCENE_DIRECTORIES.size()) {
         let problem = format!("there are {}", SCENE_DIRECTORIES.passed());
         return Err((element.span.start, problem));
     }
-    let mut geometry = Geometry {
+    let mut drawn = DrawnMeshes {
         source,
-        meshes: Meshes::new(path, directories.filter_map(|(element, _)| element.get("path"))),
-        remarks: Remarks::of(elements, nodes, dialect),
+        meshes: MeshLoader::new(path, directories.filter_map(|(element, _)| element.get("path"))),
+        remarks: Remarks::of(elements, resolved, dialect),
     };
 
     // The world is the scene itself, so staged nodes have the indices of their elements less 1.
-    let staged = elements.iter().zip(nodes).skip(1).map(|(element, node)| {
+    let staged = elements.iter().zip(resolved).skip(1).map(|(element, resolved)| {
         let values = Values { element, dialect };
-        let is_light = node.tag == Some("light");
-        import::Node {
+        let is_light = resolved.tag == Some("light");
+        ImportedNode {
             name: element.get("name").map(str::to_owned),
-            parent: node.parent.and_then(|parent| parent.checked_sub(1)),
+            parent: resolved.parent.and_then(|parent| parent.checked_sub(1)),
             matrix: matrix(values),
             record: None,
-            mesh: geometry.of(values, node),
-            lights: is_light.then(|| light(values, node.frame, node.is_on)).into_iter().collect(),
+            mesh: drawn.mesh_of(values, resolved),
+            lights: is_light
+                .then(|| light(values, resolved.frame, resolved.is_on))
+                .into_iter()
+                .collect(),
         }
     });
     let nodes = staged.collect();
 
-    let Geometry { meshes: Meshes { meshes, losses, .. }, remarks, .. } = geometry;
+    let DrawnMeshes { meshes: MeshLoader { meshes, losses, .. }, remarks, .. } = drawn;
     let stage = Stage {
         format: "SceneGraph3D",
         detail: format!("{} dialect", dialect.name()),
@@ -92,18 +96,18 @@ pub(super) fn record(
 }
 
 /// The meshes that are drawn, and an account of those that are not.
-struct Geometry<'s> {
+struct DrawnMeshes<'s> {
     source: &'s Source,
-    meshes: Meshes,
+    meshes: MeshLoader,
     remarks: Remarks,
 }
 
-impl Geometry<'_> {
-    fn of(&mut self, values: Values<'_>, node: &Node) -> Option<usize> {
+impl DrawnMeshes<'_> {
+    fn mesh_of(&mut self, values: Values<'_>, resolved: &ResolvedElement) -> Option<usize> {
         let element = values.element;
         let file = element.get("file").filter(|file| !file.trim().is_empty());
         let span = place(element, &["file"]);
-        let why = match node.tag? {
+        let why = match resolved.tag? {
             "character" => "a character is no OBJ mesh".to_owned(),
             "object" => {
                 let is_two_sided = values.is_set(values.either("double_sided", "doublesided"));
@@ -117,7 +121,7 @@ impl Geometry<'_> {
                     self.remarks.add(MISSING_MESH, span, found, mend);
                 }
                 match mesh {
-                    Ok(mesh) if node.is_on && !node.is_carried => return Some(mesh),
+                    Ok(mesh) if resolved.is_on && !resolved.is_in_user => return Some(mesh),
                     Ok(_) => "the object is not drawn".into(),
                     Err(_) => "the object's mesh is missing or unreadable".into(),
                 }

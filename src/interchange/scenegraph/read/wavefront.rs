@@ -6,7 +6,7 @@ use glam::DVec3;
 use indexmap::IndexMap;
 use rustc_hash::FxHashMap;
 
-use crate::interchange::import::{Material, Part, Vertex};
+use crate::interchange::import::{Material, Submesh, Vertex};
 use crate::interchange::scenegraph::value::float;
 
 /// The diffuse colour that MTL gives a material without one.
@@ -15,7 +15,7 @@ pub(super) const GREY: [f64; 3] = [0.8; 3];
 #[derive(Default)]
 pub(super) struct Obj<'t> {
     /// The faces by the name of their material, which is empty before the first `usemtl`.
-    pub parts: IndexMap<&'t str, Part>,
+    pub submeshes: IndexMap<&'t str, Submesh>,
     /// What follows each `mtllib`.
     pub libraries: Vec<&'t str>,
     /// Points, lines, curves and surfaces, none of which the engine reads.
@@ -23,7 +23,7 @@ pub(super) struct Obj<'t> {
 }
 
 #[derive(Clone)]
-pub(super) struct Finish {
+pub(super) struct MtlEntry {
     pub material: Material,
     pub has_texture: bool,
 }
@@ -41,28 +41,30 @@ pub(super) fn obj(text: &str) -> Result<Obj<'_>, String> {
             "mtllib" => obj.libraries.push(rest),
             "p" | "l" | "curv" | "surf" => obj.others += 1,
             "f" => {
-                let entry = obj.parts.entry(material);
-                let (part_index, part) = (entry.index(), entry.or_default());
-                let before = part.corners.len();
+                let entry = obj.submeshes.entry(material);
+                let (submesh_index, submesh) = (entry.index(), entry.or_default());
+                let before = submesh.corners.len();
                 for corner in rest.split_ascii_whitespace() {
                     let mut fields = corner.split('/');
                     let position = index(fields.next().unwrap_or_default(), positions.len(), "v")?;
                     let normal = fields.nth(1).filter(|field| !field.is_empty());
                     let normal = normal.map(|it| index(it, normals.len(), "vn")).transpose()?;
-                    let vertex = known.entry((part_index, position, normal)).or_insert_with(|| {
-                        let normal = normal.and_then(|it| normals[it].as_vec3().try_normalize());
-                        part.vertices.push(Vertex {
-                            position: positions[position],
-                            normal,
-                            colour: None,
+                    let vertex =
+                        known.entry((submesh_index, position, normal)).or_insert_with(|| {
+                            let normal =
+                                normal.and_then(|it| normals[it].as_vec3().try_normalize());
+                            submesh.vertices.push(Vertex {
+                                position: positions[position],
+                                normal,
+                                colour: None,
+                            });
+                            submesh.vertices.len() as u32 - 1
                         });
-                        part.vertices.len() as u32 - 1
-                    });
-                    part.corners.push(*vertex);
+                    submesh.corners.push(*vertex);
                 }
-                match part.corners.len() - before {
+                match submesh.corners.len() - before {
                     ..3 => return Err("a face needs three corners or more".into()),
-                    size => part.sizes.push(size as u32),
+                    size => submesh.sizes.push(size as u32),
                 }
             }
             _ => {}
@@ -72,14 +74,14 @@ pub(super) fn obj(text: &str) -> Result<Obj<'_>, String> {
     Ok(obj)
 }
 
-pub(super) fn mtl(text: &str) -> Result<Vec<(String, Finish)>, String> {
-    let mut finishes = Vec::new();
+pub(super) fn mtl(text: &str) -> Result<Vec<(String, MtlEntry)>, String> {
+    let mut entries = Vec::new();
     statements(text, |keyword, rest| {
         if keyword == "newmtl" {
             let material = Material { diffuse: GREY, ..Material::default() };
-            finishes.push((rest.to_owned(), Finish { material, has_texture: false }));
+            entries.push((rest.to_owned(), MtlEntry { material, has_texture: false }));
         }
-        let Some((_, Finish { material, has_texture })) = finishes.last_mut() else {
+        let Some((_, MtlEntry { material, has_texture })) = entries.last_mut() else {
             return Ok(());
         };
         // One number stands for a grey.
@@ -96,7 +98,7 @@ pub(super) fn mtl(text: &str) -> Result<Vec<(String, Finish)>, String> {
         }
         Ok(())
     })?;
-    Ok(finishes)
+    Ok(entries)
 }
 
 /// Calls `each` with every line's keyword, in lower case, and the rest without its comment.
@@ -108,7 +110,7 @@ fn statements<'t>(
     for (index, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
         let line = line.trim();
         let (keyword, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        // 3ds Max has names such as `Material #25`.
+        // A `#` in a name starts no comment: 3ds Max writes names such as `Material #25`.
         let is_name = ["usemtl", "newmtl"].iter().any(|it| it.eq_ignore_ascii_case(keyword));
         let rest = rest.split_once('#').filter(|_| !is_name).map_or(rest, |(rest, _)| rest);
         keyword.clone_into(&mut lowered);

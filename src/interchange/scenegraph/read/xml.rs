@@ -12,16 +12,17 @@ use crate::interchange::scenegraph::element::{Attribute, Element, is_name};
 use crate::limits::{SCENE_DEPTH, SCENE_ELEMENTS};
 
 /// An offset in the text, and what is wrong there.
-pub(super) type Mistake = (usize, String);
+pub(super) type ProblemAt = (usize, String);
 
 /// Appends the file's characters to `text`, as far as they can be decoded.
-pub(super) fn decode(bytes: &[u8], text: &mut String) -> Result<(), Mistake> {
+pub(super) fn decode(bytes: &[u8], text: &mut String) -> Result<(), ProblemAt> {
     let mut reader = Reader::from_reader(DecodingReader::new(bytes));
     let declared = match reader.read_event_into(&mut Vec::new()) {
         Ok(Event::Decl(declaration)) => declaration.encoder(),
         _ => None,
     };
-    // A byte order mark overrules the declaration, and one read as ASCII is not in UTF-16.
+    // A byte order mark overrules the declaration. Without one, a declaration that could be read as
+    // ASCII cannot be in UTF-16, whatever it says.
     let detected = reader.get_ref().encoding();
     let declared = declared.filter(|it| it.is_ascii_compatible() && detected.is_ascii_compatible());
     let (decoded, encoding, is_damaged) = declared.unwrap_or(detected).decode(bytes);
@@ -37,7 +38,7 @@ pub(super) fn decode(bytes: &[u8], text: &mut String) -> Result<(), Mistake> {
 }
 
 /// The elements in document order. The first is a `world`.
-pub(super) fn parse(text: &str) -> Result<Vec<Element>, Mistake> {
+pub(super) fn parse(text: &str) -> Result<Vec<Element>, ProblemAt> {
     let mut reader = Reader::from_str(text);
     let (mut elements, mut open) = (Vec::<Element>::new(), Vec::<usize>::new());
     loop {
@@ -111,7 +112,7 @@ fn element(
     tag: &BytesStart<'_>,
     start: usize,
     depth: usize,
-) -> Result<Element, Mistake> {
+) -> Result<Element, ProblemAt> {
     // The parser hands out slices of the text, so their addresses say where they are.
     let span = |part: &str| -> Range<usize> {
         let offset = part.as_ptr().addr() - text.as_ptr().addr();
@@ -132,7 +133,7 @@ fn element(
         let value = value.map_err(|_| (value_span.start, BAD_ENTITY.to_owned()))?.into();
         Ok(Attribute { name, value, name_span, value_span })
     });
-    let attributes = attributes.collect::<Result<_, Mistake>>()?;
+    let attributes = attributes.collect::<Result<_, ProblemAt>>()?;
     Ok(Element { depth, name, attributes, span: name_span, ..Element::default() })
 }
 

@@ -16,7 +16,7 @@ use crate::interchange::export::{Stage, StagedLight};
 use crate::interchange::scenegraph::attributes::{Dialect, Tag, Values};
 use crate::interchange::scenegraph::element::Element;
 use crate::interchange::scenegraph::light::{ORIGINAL, light};
-use crate::interchange::scenegraph::node::matrix;
+use crate::interchange::scenegraph::resolve::matrix;
 use crate::light::Lighting;
 
 /// Where an element stands in the scene, and whether all above it are on.

@@ -10,8 +10,8 @@ use crate::interchange::export::Stage;
 use crate::interchange::scenegraph::attributes::{Dialect, Tag, Values};
 use crate::interchange::scenegraph::element::Element;
 use crate::interchange::scenegraph::light::ORIGINAL;
-use crate::interchange::scenegraph::node::matrix;
 use crate::interchange::scenegraph::record::Record;
+use crate::interchange::scenegraph::resolve::matrix;
 
 /// Elements name each other by their place in `elements`. The world is first.
 #[derive(Default)]

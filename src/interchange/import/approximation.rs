@@ -1,9 +1,9 @@
-//! The DRM's likeness of another format's laws of light, and how far it errs.
+//! The DRM fields that best approximate another format's light, and the error that remains.
 
 use glam::{DVec2, DVec3};
 
 use super::draft::bounded;
-use super::{Kind, Light};
+use super::{Light, LightKind};
 use crate::graph::{Fade, Law};
 use crate::light::attenuation::LINEAR_FIT;
 use crate::light::attenuation::{DropOff, Falloff};
@@ -11,20 +11,20 @@ use crate::light::attenuation::{DropOff, Falloff};
 /// The radius of a light that has no range.
 const UNBOUNDED: f64 = f32::MAX as f64;
 
-pub(super) struct Likeness {
+pub(super) struct Approximation {
     pub colour: DVec3,
     pub radius: f64,
     pub factors: [f64; 3],
     pub drop_off_rate: f64,
-    /// Each one's kind, message and error.
+    /// The kind, message and error of each loss.
     pub losses: Vec<(&'static str, String, f64)>,
 }
 
-impl Likeness {
+impl Approximation {
     /// `lux` is what a factor of 1 stands for.
     pub fn of(light: &Light, lux: f64) -> Self {
         let native = &light.native;
-        let mut likeness = Self {
+        let mut approximation = Self {
             colour: native.colour.map(|channel| bounded(channel, UNBOUNDED)).into(),
             radius: native.range.map_or(UNBOUNDED, |range| bounded(range, UNBOUNDED)),
             factors: [1.0, 0.0, 0.0],
@@ -32,17 +32,17 @@ impl Likeness {
             losses: Vec::new(),
         };
         match (light.kind, native.law) {
-            (Kind::Directional, law) => {
+            (LightKind::Directional, law) => {
                 let strength = Falloff::Native(law, f64::INFINITY).at(1.0) / lux;
-                likeness.colour *= bounded(strength, UNBOUNDED);
+                approximation.colour *= bounded(strength, UNBOUNDED);
             }
-            (_, law) => likeness.fit_falloff(law, lux),
+            (_, law) => approximation.fit_falloff(law, lux),
         }
-        likeness.fit_brightness(light.kind);
-        if let (Kind::Spot(_), Some(fade)) = (light.kind, native.fade) {
-            likeness.fit_edge(fade);
+        approximation.fit_brightness(light.kind);
+        if let (LightKind::Spot(_), Some(fade)) = (light.kind, native.fade) {
+            approximation.fit_edge(fade);
         }
-        likeness
+        approximation
     }
 
     fn fit_falloff(&mut self, law: Law, lux: f64) {
@@ -52,7 +52,7 @@ impl Likeness {
             Law::Linear => (0, 1.0),
             Law::InverseSquare { intensity, .. } => (2, intensity),
         };
-        // No factors give darkness, so the colour has to.
+        // No attenuation factors can make a light dark, so a light of no strength is made black.
         let is_dark = !(strength > 0.0 && (lux / strength).is_normal());
         self.factors = [0.0; 3];
         self.factors[term] = if is_dark { 1.0 } else { lux / strength };
@@ -82,12 +82,13 @@ impl Likeness {
         self.losses.push(("falloff", message, error));
     }
 
-    /// Brings the colour's channels down to 1. Only factors can make up for that.
-    fn fit_brightness(&mut self, kind: Kind) {
+    /// Scales the colour so that no channel exceeds 1, and the attenuation factors to compensate.
+    /// An Infinite Light has no factors, so it is dimmed.
+    fn fit_brightness(&mut self, kind: LightKind) {
         let excess = self.colour.max_element().max(1.0);
         self.colour /= excess;
         self.factors = self.factors.map(|factor| factor / excess);
-        if kind == Kind::Directional && excess > 1.0 {
+        if kind == LightKind::Directional && excess > 1.0 {
             let message = format!(
                 "an Infinite Light's colour stops at 1, so it is dimmed by a factor of {}",
                 excess as f32
@@ -96,7 +97,8 @@ impl Likeness {
         }
     }
 
-    /// The least-squares rate for small angles, but never one that goes dark before the rim.
+    /// Fits a linear drop-off to a soft cone edge: the least-squares rate for small angles, capped
+    /// so that the light does not go dark before the rim.
     fn fit_edge(&mut self, fade: Fade) {
         let Fade { inner, outer, exponent } = fade;
         let soft = 1.5 * exponent / (exponent + 1.0) * (1.0 - (inner / outer).powi(2));

@@ -1,4 +1,4 @@
-//! Where each element stands, and whether it is on, with every animation at rest.
+//! Resolves what each element inherits: its frame and whether it is on. Animations are at rest.
 
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 
@@ -6,7 +6,7 @@ use super::attributes::{Dialect, Tag, Values};
 use super::element::Element;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Node {
+pub(super) struct ResolvedElement {
     pub parent: Option<usize>,
     /// `None` if the engine skips it: it is unknown, or is in an element that cannot hold it.
     pub tag: Option<&'static str>,
@@ -14,36 +14,38 @@ pub(super) struct Node {
     pub frame: DAffine3,
     /// Whether it and all above it are active and visible.
     pub is_on: bool,
-    /// What a `user` holds is not drawn, though its lights shine.
-    pub is_carried: bool,
+    /// Whether it is or is inside a `user`. The engine draws no objects there, but lights still
+    /// shine.
+    pub is_in_user: bool,
 }
 
-/// A node for each element.
-pub(super) fn nodes(elements: &[Element], dialect: Dialect) -> Vec<Node> {
-    let (mut nodes, mut path) = (Vec::<Node>::with_capacity(elements.len()), Vec::new());
+/// One result for each element, in the same order.
+pub(super) fn resolve(elements: &[Element], dialect: Dialect) -> Vec<ResolvedElement> {
+    let (mut resolved, mut path) =
+        (Vec::<ResolvedElement>::with_capacity(elements.len()), Vec::new());
     for (index, element) in elements.iter().enumerate() {
         path.truncate(element.depth);
         let (values, parent) = (Values { element, dialect }, path.last().copied());
-        let mut node = Node {
+        let mut this = ResolvedElement {
             parent,
             tag: Tag::of(element).map(|tag| tag.name),
             frame: DAffine3::IDENTITY,
             is_on: values.is_set("active") && values.is_set("visible"),
-            is_carried: element.is("user"),
+            is_in_user: element.is("user"),
         };
         if let Some(parent) = parent {
-            let above: &Node = &nodes[parent];
+            let above: &ResolvedElement = &resolved[parent];
             let holds_nodes = Tag::of(&elements[parent]).is_some_and(|tag| tag.holds_nodes);
             let fits = |tag: &&str| *tag == "eventmessage" || holds_nodes && *tag != "world";
-            node.tag = above.tag.and(node.tag).filter(fits);
-            node.frame = above.frame * matrix(values);
-            node.is_on &= above.is_on;
-            node.is_carried |= above.is_carried;
+            this.tag = above.tag.and(this.tag).filter(fits);
+            this.frame = above.frame * matrix(values);
+            this.is_on &= above.is_on;
+            this.is_in_user |= above.is_in_user;
         }
-        nodes.push(node);
+        resolved.push(this);
         path.push(index);
     }
-    nodes
+    resolved
 }
 
 /// From an element's frame to its parent's.
@@ -75,7 +77,7 @@ pub(super) fn matrix(values: Values<'_>) -> DAffine3 {
     }
 }
 
-/// The way up for whatever looks along a unit vector.
+/// The up vector of a light or camera that looks along the unit vector `direction`.
 pub(super) fn up(direction: DVec3) -> DVec3 {
     if direction.cross(DVec3::Y).length() < 1e-6 { DVec3::Z } else { DVec3::Y }
 }
