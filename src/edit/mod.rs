@@ -34,7 +34,7 @@ use std::collections::BTreeSet;
 
 pub use self::error::{EditError, Unfinished};
 pub use self::fields::Fields;
-use crate::graph::{Handle, Lost, Node, Object, Transmittal};
+use crate::graph::{Handle, Lost, Object, Occupant, Transmittal};
 use crate::schema::{Class, Role};
 use crate::validate::relationships::{self, RelationshipFault};
 
@@ -248,7 +248,7 @@ impl Editor {
         let at = self.transmittal.store_fields(&packed);
         let at = at
             .filter(|_| crate::limits::OBJECTS.admit(self.transmittal.handle_count() + 1).is_ok());
-        let object = self.transmittal.add_node(Node::Object {
+        let object = self.transmittal.add_node(Occupant::Object {
             class,
             lost: Lost::NOTHING,
             at: at.ok_or(EditError::Full)?,

@@ -18,8 +18,8 @@ pub enum Bulk {
 }
 
 impl Bulk {
-    /// It as STF would give it back, which has one way to say that a part was never written. So a
-    /// conversion does not change its text. `None` if it lists nothing.
+    /// The same data, with unwritten parts in the one form that STF has for them, so that a round
+    /// trip through STF does not change its text. `None` if it lists nothing.
     pub(crate) fn without_blanks(mut self) -> Option<Self> {
         let is_blank = match &mut self {
             Self::Image(levels) => {

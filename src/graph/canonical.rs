@@ -80,7 +80,7 @@ impl Canonical {
         transmittal: &'a Transmittal,
         mut rest: Vec<Object<'a>>,
     ) -> Vec<Object<'a>> {
-        // Being named from the root's tree or by a label tells look-alikes apart best.
+        // Objects with equal content are ordered by where the root's tree or a label names them.
         let in_tree = self.order.iter().filter_map(|&handle| transmittal.object(handle));
         let named =
             in_tree.flat_map(Object::associates).chain(transmittal.published().map(|(_, o)| o));
@@ -116,7 +116,7 @@ impl Canonical {
         rest
     }
 
-    /// An object's colour, mixed with those of its neighbours.
+    /// One step of colour refinement: a digest of an object's own digest and its neighbours'.
     fn refined(&self, object: Object<'_>, colours: &FxHashMap<Handle, u64>) -> u64 {
         let colour = |other: Object| {
             self.rank(other.handle()).map_or_else(|| colours[&other.handle()], u64::from)
@@ -131,7 +131,7 @@ impl Canonical {
             colour(object),
             digest(object.component_relations().map(relation)),
             digest(object.associate_relations().map(relation)),
-            // These two have no order.
+            // Aggregates and referrers have no order, so their digests are summed.
             object.aggregate_relations().map(relation).fold(0, u64::wrapping_add),
             object.referrers().map(colour).fold(0, u64::wrapping_add),
         ])

@@ -34,7 +34,8 @@ impl Transmittal {
         objects.filter(move |object| wanted.contains(object.class()))
     }
 
-    /// It is taken on one thread, since a rayon task may be the one that asks.
+    /// It is made without rayon: a thread that waited for rayon here could pick up a task that asks
+    /// for the census too, and deadlock.
     fn census(&self) -> &Census {
         self.census.get_or_init(|| {
             let classes = |page| self.page(page).map(Object::class).collect();

@@ -11,14 +11,14 @@ pub(crate) fn default(record: &Type, field: &Field) -> Option<Plain> {
     particular(record.name, field.name).or_else(|| general(field))
 }
 
-/// What says nothing, where the DRM allows that.
+/// An empty or neutral value, where the DRM allows one.
 fn general(field: &Field) -> Option<Plain> {
     let ty = field.ty;
     if field.limits.non_empty && !matches!(ty.kind, Kind::Array(..)) || ty.limits.non_empty {
         return None;
     }
     match ty.kind {
-        // Neither side of a direction goes without saying.
+        // These choose a direction or a side, and neither choice is a safe guess.
         _ if matches!(field.name, "forwards" | "front" | "positive" | "input") => None,
         _ if ty.is_boolean() => Some(false.into()),
         _ if ["bits_of_", "min_value_of_", "max_value_of_"]

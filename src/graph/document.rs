@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Foreign, Handle, Lost, Node, Source, Transmittal};
+use super::{Foreign, Handle, Lost, Occupant, Source, Transmittal};
 use crate::schema::Role;
 
 /// A transmittal as it was read from a file. [`open`](crate::open) makes one.
@@ -62,7 +62,7 @@ impl From<Transmittal> for Document {
     fn from(transmittal: Transmittal) -> Self {
         let faults = transmittal.unsound().map(|object| match transmittal.node(object) {
             _ if !transmittal.is_own(object) => Fault::LinkedDamage { object },
-            Node::Object { lost: Lost::NOTHING, .. } => Fault::AbstractClass { object },
+            Occupant::Object { lost: Lost::NOTHING, .. } => Fault::AbstractClass { object },
             _ => Fault::DamagedObject { object, cause: "it was not read in full".into() },
         });
         let faults = faults.collect();
@@ -74,8 +74,8 @@ impl Transmittal {
     /// The objects that a reader could not recover in full, and those of an abstract class.
     pub(crate) fn unsound(&self) -> impl Iterator<Item = Handle> {
         (0..self.handle_count()).map(Handle).filter(|&handle| match self.node(handle) {
-            Node::Object { class, lost, .. } => lost != Lost::NOTHING || class.is_abstract(),
-            node => node == Node::Unreadable,
+            Occupant::Object { class, lost, .. } => lost != Lost::NOTHING || class.is_abstract(),
+            node => node == Occupant::Unreadable,
         })
     }
 }
@@ -99,7 +99,7 @@ impl Document {
         }
     }
 
-    /// What its reader handed down, if it came as SceneGraph3D or glTF.
+    /// What its reader kept beside the transmittal, if it came as SceneGraph3D or glTF.
     pub(crate) fn foreign(&self) -> Option<&Foreign> {
         match &self.storage {
             Storage::Foreign(foreign) => Some(foreign),

@@ -1,4 +1,4 @@
-//! What a SceneGraph3D or glTF reader hands down beside the transmittal that it made.
+//! What a SceneGraph3D or glTF reader returns beside the transmittal that it made.
 
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ use crate::schema::Class;
 pub(crate) const PLACEHOLDER: &str =
     "A placeholder: the source has no geometry, and a union may not be empty.";
 
-/// The rule of the remarks that every command repeats, since its answers lack something.
+/// The lint rule for a missing mesh. Every command warns of those, since they make answers partial.
 pub(crate) const MISSING_MESH: &str = "missing-mesh";
 
 #[derive(Debug)]

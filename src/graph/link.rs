@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use petgraph::visit::EdgeRef;
 use rustc_hash::FxHashMap;
 
-use super::{Document, Edge, External, Fault, Handle, Naming, Node, Object, Transmittal};
+use super::{Document, Edge, External, Fault, Handle, Naming, Object, Occupant, Transmittal};
 use crate::limits;
 use crate::schema::Role;
 
@@ -101,7 +101,7 @@ impl Transmittal {
     /// The reference that `handle` stands for, if it stands for one.
     pub(crate) fn external(&self, handle: Handle) -> Option<&External> {
         match self.node(handle) {
-            Node::External(index) => Some(&self.externals[index as usize]),
+            Occupant::External(index) => Some(&self.externals[index as usize]),
             _ => None,
         }
     }
@@ -123,7 +123,8 @@ impl Transmittal {
         }
     }
 
-    /// Every edge, each object's in the order of its lists. Removals upset [`Self::edges`]' order.
+    /// Every edge, each object's in the order of its lists. Unlike [`Self::edges`], it keeps
+    /// that order after removals.
     fn listed_edges(&self) -> Vec<(Handle, Handle, Edge)> {
         let nodes = self.graph.node_indices().rev();
         let mut edges = Vec::with_capacity(self.graph.edge_count());
@@ -139,15 +140,15 @@ impl Transmittal {
     fn take_resolved(&mut self) -> FxHashMap<Handle, Handle> {
         let (externals, mut resolved) = (std::mem::take(&mut self.externals), FxHashMap::default());
         for handle in (0..self.handle_count()).map(Handle) {
-            let Node::External(index) = self.node(handle) else { continue };
+            let Occupant::External(index) = self.node(handle) else { continue };
             let external = &externals[index as usize];
             match self.labels_of(&external.urn).and_then(|labels| labels.get(&external.label)) {
                 Some(&object) => {
                     resolved.insert(handle, object);
-                    self.set_node(handle, Node::Vacant);
+                    self.set_node(handle, Occupant::Vacant);
                 }
                 None => {
-                    self.set_node(handle, Node::External(self.externals.len() as u32));
+                    self.set_node(handle, Occupant::External(self.externals.len() as u32));
                     self.externals.push(external.clone());
                 }
             }
@@ -169,9 +170,11 @@ impl Document {
         let moved = |handle: Handle| Handle(first + handle.0);
         for &node in from.graph.node_weights() {
             into.add_node(match node {
-                Node::Object { class, lost, at } => Node::Object { class, lost, at: fields + at },
-                Node::External(index) => Node::External(externals + index),
-                Node::Unreadable | Node::Vacant => node,
+                Occupant::Object { class, lost, at } => {
+                    Occupant::Object { class, lost, at: fields + at }
+                }
+                Occupant::External(index) => Occupant::External(externals + index),
+                Occupant::Unreadable | Occupant::Vacant => node,
             });
         }
         for (source, target, edge) in from.listed_edges() {
@@ -235,7 +238,7 @@ impl Document {
         }
     }
 
-    /// Records a half that has no other, unless damage may have cost it that.
+    /// Records a link that only one end lists, unless damage may explain the missing half.
     fn unpaired(&mut self, object: Handle, role: Role, other: Handle, link: Option<Handle>) {
         let back = if role == Role::Component { Role::Aggregate } else { Role::Component };
         let is_whole = |other: Object<'_>| !other.lost_some(back);

@@ -43,7 +43,7 @@ pub use plain::Plain;
 pub(crate) use plain::Style;
 pub(crate) use source::{Excerpt, Position, Source};
 pub(crate) use srf::{Srf, SrfParameters};
-pub(crate) use transmittal::{Edge, Lost, Node};
+pub(crate) use transmittal::{Edge, Lost, Occupant};
 pub use transmittal::{External, Transmittal};
 pub use value::{Elements, Members, Shape, Value};
 #[cfg(test)]

@@ -193,7 +193,7 @@ impl<'a> Object<'a> {
         self.entries(direction, role == Role::Associate)
     }
 
-    /// Whether damage may have cost it some entries of this list.
+    /// Whether entries of this list may be missing because of damage.
     pub(crate) fn lost_some(self, role: Role) -> bool {
         self.lost.includes(Lost::list(role))
     }

@@ -146,7 +146,7 @@ impl Value<'_> {
     }
 }
 
-/// Records whose members' order everybody knows.
+/// Records that are written as a list, such as `[x, y, z]`, since their order is conventional.
 pub(crate) fn is_tuple(type_name: &str) -> bool {
     type_name.ends_with("_Coordinate")
         || matches!(type_name, "SE_RGB_Data" | "SE_CMY_Data" | "SE_HSV_Data")

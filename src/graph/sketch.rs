@@ -3,7 +3,7 @@
 use serde_json::{Value as Json, json};
 
 use super::{
-    Document, Edge, Handle, Lost, Node, Plain, StfStorage, Storage, Transmittal, pack_fields,
+    Document, Edge, Handle, Lost, Occupant, Plain, StfStorage, Storage, Transmittal, pack_fields,
 };
 use crate::schema::Class;
 
@@ -32,7 +32,7 @@ impl Sketch {
         let mut packed = Vec::new();
         pack_fields(class, &fields, &mut packed).unwrap_or_else(|error| panic!("{class}: {error}"));
         let at = self.transmittal.store_fields(&packed).unwrap();
-        self.transmittal.add_node(Node::Object { class, lost: Lost::NOTHING, at })
+        self.transmittal.add_node(Occupant::Object { class, lost: Lost::NOTHING, at })
     }
 
     /// A new last component of `aggregate`.

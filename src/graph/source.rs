@@ -87,7 +87,7 @@ impl Position {
     fn after(self, bytes: &[u8]) -> Self {
         bytes.iter().fold(self, |Self { line, column }, byte| match byte {
             b'\n' => Self { line: line + 1, column: 1 },
-            // The rest of a character.
+            // A UTF-8 continuation byte starts no new column.
             0x80..0xc0 => Self { line, column },
             _ => Self { line, column: column + 1 },
         })

@@ -22,7 +22,7 @@ use crate::schema::{Class, Role};
 /// association is one edge for each end that stores it, because each end has its own order.
 #[derive(Clone, Default)]
 pub struct Transmittal {
-    pub(super) graph: Graph<Node, Edge>,
+    pub(super) graph: Graph<Occupant, Edge>,
     /// Packed field records, each starting on a multiple of `ALIGNMENT`.
     pub(super) arena: Vec<u8>,
     pub(super) bulk: FxHashMap<Handle, Arc<dyn BulkSource>>,
@@ -31,7 +31,7 @@ pub struct Transmittal {
     models: OnceLock<FxHashMap<Handle, Handle>>,
     /// Whether an association was ever added. Terrain often has none.
     has_associations: bool,
-    /// A change of nodes discards it.
+    /// Which classes are where. A change of nodes discards it.
     pub(super) census: OnceLock<Census>,
     pub(crate) root: Option<Handle>,
     pub(crate) urn: Option<String>,
@@ -52,7 +52,7 @@ pub struct External {
 
 /// What a handle stands for. Nodes are never removed, since that would renumber the graph.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Node {
+pub(crate) enum Occupant {
     /// `at` is where its fields start in the arena, in units of `ALIGNMENT`.
     Object { class: Class, lost: Lost, at: u32 },
     /// An index into the external objects.
@@ -71,7 +71,7 @@ pub(crate) struct Lost(u8);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Edge(u32);
 
-const _: () = assert!(size_of::<Node>() == 8);
+const _: () = assert!(size_of::<Occupant>() == 8);
 
 impl Lost {
     pub const NOTHING: Lost = Lost(0);
@@ -144,7 +144,9 @@ impl Transmittal {
     #[inline]
     pub fn object(&self, handle: Handle) -> Option<Object<'_>> {
         match *self.graph.node_weight(handle.node())? {
-            Node::Object { class, lost, at } => Some(Object::new(self, handle, class, lost, at)),
+            Occupant::Object { class, lost, at } => {
+                Some(Object::new(self, handle, class, lost, at))
+            }
             _ => None,
         }
     }
@@ -176,8 +178,8 @@ impl Transmittal {
         self.graph.node_count() as u32
     }
 
-    /// A Geometry Model's incoming edges hold all its instances, so each instance that looked
-    /// for the Model there would pass all the others.
+    /// The Model of a Geometry or Feature Model. It is indexed, because the incoming edges include
+    /// every instance, and searching them once for each instance would take quadratic time.
     pub(super) fn model_of(&self, half: Handle) -> Option<Object<'_>> {
         let models = self.models.get_or_init(|| {
             let mut models = FxHashMap::default();
@@ -191,14 +193,14 @@ impl Transmittal {
         self.object(*models.get(&half)?)
     }
 
-    pub(crate) fn node(&self, handle: Handle) -> Node {
+    pub(crate) fn node(&self, handle: Handle) -> Occupant {
         self.graph[handle.node()]
     }
 
     #[inline]
     pub(crate) fn end(&self, handle: Handle) -> Option<End<'_>> {
         match self.node(handle) {
-            Node::External(index) => Some(End::External(&self.externals[index as usize])),
+            Occupant::External(index) => Some(End::External(&self.externals[index as usize])),
             _ => self.object(handle).map(End::Object),
         }
     }
@@ -213,7 +215,7 @@ impl Transmittal {
     pub(crate) fn with_vacancies(count: u32) -> Self {
         let mut graph = Graph::with_capacity(count as usize, count as usize);
         for _ in 0..count {
-            graph.add_node(Node::Vacant);
+            graph.add_node(Occupant::Vacant);
         }
         Self { graph, ..Self::default() }
     }
@@ -228,20 +230,20 @@ impl Transmittal {
     }
 
     #[inline]
-    pub(crate) fn add_node(&mut self, node: Node) -> Handle {
+    pub(crate) fn add_node(&mut self, node: Occupant) -> Handle {
         self.census.take();
         Handle::of(self.graph.add_node(node))
     }
 
     #[inline]
-    pub(crate) fn set_node(&mut self, handle: Handle, node: Node) {
+    pub(crate) fn set_node(&mut self, handle: Handle, node: Occupant) {
         self.census.take();
         self.graph[handle.node()] = node;
     }
 
     pub(crate) fn add_external(&mut self, external: External) -> Handle {
         self.externals.push(external);
-        self.add_node(Node::External(self.externals.len() as u32 - 1))
+        self.add_node(Occupant::External(self.externals.len() as u32 - 1))
     }
 
     /// Appends `to` to the components or associates of `from`.
@@ -265,7 +267,7 @@ impl Transmittal {
     }
 
     pub(crate) fn mark_lost(&mut self, handle: Handle, part: Lost) {
-        if let Node::Object { lost, .. } = &mut self.graph[handle.node()] {
+        if let Occupant::Object { lost, .. } = &mut self.graph[handle.node()] {
             lost.0 |= part.0;
         }
     }
@@ -283,7 +285,7 @@ impl Transmittal {
 impl Transmittal {
     /// Gives an object the fields that [`Self::store_fields`] put at `fields`.
     pub(crate) fn set_fields(&mut self, handle: Handle, fields: u32) {
-        if let Node::Object { lost, at, .. } = &mut self.graph[handle.node()] {
+        if let Occupant::Object { lost, at, .. } = &mut self.graph[handle.node()] {
             (lost.0, *at) = (lost.0 & !Lost::FIELDS.0, fields);
         }
     }
@@ -304,7 +306,7 @@ impl Transmittal {
         self.remove_all(self.edges_at(handle).map(|edge| edge.id()).collect());
         self.labels.retain(|_, published| *published != handle);
         self.bulk.remove(&handle);
-        self.set_node(handle, Node::Vacant);
+        self.set_node(handle, Occupant::Vacant);
     }
 
     /// The link objects of the relationships that have `handle` at either end.

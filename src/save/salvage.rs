@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::graph::{Bulk, Document, Fault, Handle, Lost, Node, Object, Transmittal};
+use crate::graph::{Bulk, Document, Fault, Handle, Lost, Object, Occupant, Transmittal};
 use crate::schema::{Class, Role};
 
 /// A part of a document that cannot be written.
@@ -74,14 +74,16 @@ fn bulk(owner: Object) -> Option<String> {
 fn remove_damaged(transmittal: &mut Transmittal, obstacles: &mut Vec<Obstacle>) {
     for handle in (0..transmittal.handle_count()).map(Handle) {
         match transmittal.node(handle) {
-            Node::Object { class, at, .. } if transmittal.object(handle).is_some_and(is_sound) => {
-                transmittal.set_node(handle, Node::Object { class, lost: Lost::NOTHING, at });
+            Occupant::Object { class, at, .. }
+                if transmittal.object(handle).is_some_and(is_sound) =>
+            {
+                transmittal.set_node(handle, Occupant::Object { class, lost: Lost::NOTHING, at });
             }
-            Node::Object { .. } | Node::Unreadable => {
-                transmittal.set_node(handle, Node::Vacant);
+            Occupant::Object { .. } | Occupant::Unreadable => {
+                transmittal.set_node(handle, Occupant::Vacant);
                 transmittal.remove_bulk(handle);
             }
-            Node::External(_) | Node::Vacant => {}
+            Occupant::External(_) | Occupant::Vacant => {}
         }
     }
     for (label, handle) in std::mem::take(&mut transmittal.labels) {

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::graph::{Handle, Node, Object};
+use crate::graph::{Handle, Object, Occupant};
 use crate::schema::{Class, ClassSet, Direction, Relationship, Role};
 
 /// One more than the highest class code.
@@ -144,7 +144,7 @@ fn check_in_full<'a>(
         in_stored_order &= handle < previous;
         previous = handle;
         let Some(other) = transmittal.object(handle) else {
-            unknown += u32::from(matches!(transmittal.node(handle), Node::External(_)));
+            unknown += u32::from(matches!(transmittal.node(handle), Occupant::External(_)));
             continue;
         };
         let Some(at) = table.admitting[other.class() as usize].map(usize::from) else {

@@ -15,7 +15,7 @@ use super::bulk::GivenBulk;
 use super::ids::{Ids, Name, Reference, Symbol};
 use super::value::{Braced, Given, Members};
 use crate::graph::{
-    Document, Edge, External, Fault, Handle, Lost, Node, Storage, Transmittal, pack_fields,
+    Document, Edge, External, Fault, Handle, Lost, Occupant, Storage, Transmittal, pack_fields,
 };
 use crate::limits;
 use crate::schema::spelling::DidYouMean;
@@ -135,7 +135,7 @@ impl Objects {
             .map_err(|error| format!("{class}: {error}"))?;
         let at = self.transmittal.store_fields(&self.packed);
         let at = at.ok_or("it is past the limit of 16 GiB of field values")?;
-        self.transmittal.add_node(Node::Object { class, lost: Lost::NOTHING, at });
+        self.transmittal.add_node(Occupant::Object { class, lost: Lost::NOTHING, at });
         if class.is_abstract() {
             self.faults.push(Fault::AbstractClass { object: handle });
         }

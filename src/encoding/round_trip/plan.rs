@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::dice::Dice;
 use super::values;
-use crate::graph::{Bulk, Edge, External, Handle, Lost, Node, Transmittal};
+use crate::graph::{Bulk, Edge, External, Handle, Lost, Occupant, Transmittal};
 use crate::schema::Class;
 
 /// An object or an external one. The first is the root.
@@ -98,7 +98,7 @@ impl Plan {
         let mut handles = vec![Handle(0); self.parts.len()];
         for index in dice.permutation(self.parts.len()) {
             if dice.one_in(8) {
-                transmittal.add_node(Node::Vacant);
+                transmittal.add_node(Occupant::Vacant);
             }
             handles[index] = self.parts[index].0.create(&mut transmittal);
         }
@@ -127,7 +127,7 @@ impl Part {
             Part::External(external) => transmittal.add_external(external.clone()),
             Part::Object { class, fields, bulk } => {
                 let at = transmittal.store_fields(fields).unwrap();
-                let node = Node::Object { class: *class, lost: Lost::NOTHING, at };
+                let node = Occupant::Object { class: *class, lost: Lost::NOTHING, at };
                 let handle = transmittal.add_node(node);
                 if let Some(bulk) = bulk {
                     transmittal.set_bulk(handle, Arc::new(bulk.clone()));

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::DVec3;
 
-use crate::graph::{Edge, Handle, Lost, Node, Plain, Transmittal, pack_fields};
+use crate::graph::{Edge, Handle, Lost, Occupant, Plain, Transmittal, pack_fields};
 use crate::schema::Class;
 
 /// A step fails only if the transmittal is full, or a value is too long for its field.
@@ -36,7 +36,7 @@ impl Draft {
             .map_err(|error| format!("{class}: {error}"))?;
         let at = self.transmittal.store_fields(&self.packed);
         let at = at.ok_or("the scene is too large for one transmittal")?;
-        Ok(self.transmittal.add_node(Node::Object { class, lost: Lost::NOTHING, at }))
+        Ok(self.transmittal.add_node(Occupant::Object { class, lost: Lost::NOTHING, at }))
     }
 
     /// A new last component of `aggregate`.

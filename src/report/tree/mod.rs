@@ -1,4 +1,4 @@
-//! The hierarchy of a transmittal's objects. Its nodes are made as they are written.
+//! The hierarchy of a transmittal's objects. Its lines are made as they are written, not stored.
 
 #[cfg(test)]
 mod tests;
@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Serialize, Serializer};
 
 use self::walk::{Depths, Tie, Visit, Walk};
-use crate::graph::{Document, Fault, Handle, Id, Object, Plain, Style};
+use crate::graph::{ClassificationData, Document, Fault, Handle, Id, Object, Plain, Style};
 use crate::schema::Class;
 
 /// A longer name would not help to tell objects apart at a glance, and is left to `--fields`.
@@ -27,8 +27,8 @@ pub(crate) struct Tree<'a> {
     path: Cow<'a, str>,
     summary: Summary,
     /// Depth first. Under each come its link object, its components and its associates.
-    #[cfg_attr(test, schemars(with = "Vec<Node>"))]
-    nodes: Nodes<'a>,
+    #[cfg_attr(test, schemars(with = "Vec<Line>"))]
+    nodes: Lines<'a>,
 }
 
 /// Counts of distinct objects, link objects included.
@@ -42,7 +42,8 @@ struct Summary {
     unreachable: usize,
 }
 
-struct Nodes<'a> {
+/// What is needed to make each [`Line`] as it is written.
+struct Lines<'a> {
     start: Object<'a>,
     limit: Option<u32>,
     with_fields: bool,
@@ -53,9 +54,10 @@ struct Nodes<'a> {
     models: FxHashMap<Handle, Object<'a>>,
 }
 
+// One line of the text, or one box of a drawing. The published JSON Schema calls it a node.
 #[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-struct Node<'a> {
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(rename = "Node"))]
+struct Line<'a> {
     /// Null for an object of another transmittal that is not loaded.
     id: Option<Id<'a>>,
     /// Null for an object that is not loaded, missing or wholly unreadable.
@@ -130,24 +132,24 @@ impl<'a> Tree<'a> {
             schema: "sedris.tree/1",
             path: document.path().to_string_lossy(),
             summary: Summary { shown, hidden: below - shown, unreachable },
-            nodes: Nodes { start, limit, with_fields, depths, labels, damaged, models },
+            nodes: Lines { start, limit, with_fields, depths, labels, damaged, models },
         }
     }
 }
 
-impl Nodes<'_> {
+impl Lines<'_> {
     fn walk(&self) -> Walk<'_> {
         Walk::new(self.start, self.limit, &self.depths)
     }
 
-    fn describe(&self, &Visit { entry, repeat, hidden, .. }: &Visit) -> Node<'_> {
+    fn describe(&self, &Visit { entry, repeat, hidden, .. }: &Visit) -> Line<'_> {
         let transmittal = self.start.transmittal();
         let external = transmittal.external(entry.handle);
         let object = transmittal.object(entry.handle);
-        // Details are given once, or sharing would multiply a long string.
+        // Details are given only once, or a long string would be repeated for each aggregate.
         let detailed = object.filter(|_| !repeat && entry.tie != Tie::Associate);
         let readable = detailed.filter(|object| self.with_fields && object.fields().is_some());
-        Node {
+        Line {
             id: external.is_none().then(|| transmittal.id(entry.handle)),
             class: object.map(Object::class),
             depth: entry.depth,
@@ -170,15 +172,15 @@ impl Nodes<'_> {
     }
 }
 
-impl Serialize for Nodes<'_> {
+impl Serialize for Lines<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.walk().map(|visit| self.describe(&visit)))
     }
 }
 
 fn name(object: Object) -> Option<Plain> {
-    if object.is_a(Class::ClassificationData) {
-        return object.label("tag").map(Plain::label);
+    if let Some(classification) = ClassificationData::new(object) {
+        return classification.tag_label().map(Plain::label);
     }
     let text = ["name", "title"].into_iter().find_map(|field| object.field(field)?.as_bytes())?;
     (1..=NAME_BYTES).contains(&text.len()).then(|| Plain::Text(text.into()))

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 
 use super::walk::{Tie, Visit};
-use super::{Node, Summary, Tree};
+use super::{Line, Summary, Tree};
 use crate::graph::Plain;
 use crate::report::Report;
 use crate::report::style::{ERROR, FAINT, HEADING};
@@ -61,7 +61,7 @@ impl Report for Tree<'_> {
     }
 }
 
-fn write_node(out: &mut dyn Write, node: &Node) -> io::Result<()> {
+fn write_node(out: &mut dyn Write, node: &Line) -> io::Result<()> {
     match node.role {
         Tie::Associate => write!(out, "→ ")?,
         Tie::Link => write!(out, "link: ")?,

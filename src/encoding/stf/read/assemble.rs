@@ -7,18 +7,18 @@ use rustc_hash::FxHashSet;
 use super::StfError;
 use super::archive::Archive;
 use super::batch::{Batch, Half};
-use super::bulk::{Part, StoredBulk};
-use super::expansion::Claim;
+use super::bulk::{StoredBulk, StoredInternal};
+use super::expansion::DeclaredBulk;
 use super::record::Reference;
 use super::root_file::RootFile;
-use crate::graph::{Edge, Fault, Handle, Lost, Naming, Node, Object, Transmittal};
+use crate::graph::{Edge, Fault, Handle, Lost, Naming, Object, Occupant, Transmittal};
 use crate::schema::{Class, Role};
 
 pub(super) struct Assembly {
     transmittal: Transmittal,
     downward: Vec<Half>,
     upward: Vec<Half>,
-    unvouched: Vec<Handle>,
+    unconfirmed: Vec<Handle>,
     /// In rising order.
     internals: Vec<Handle>,
     owners: Vec<Handle>,
@@ -33,15 +33,15 @@ impl Assembly {
         for external in &root.externals {
             transmittal.add_external(external.clone());
         }
-        let (downward, upward, unvouched, internals, owners, faults) = Default::default();
-        Self { transmittal, downward, upward, unvouched, internals, owners, faults }
+        let (downward, upward, unconfirmed, internals, owners, faults) = Default::default();
+        Self { transmittal, downward, upward, unconfirmed, internals, owners, faults }
     }
 
     pub fn absorb(&mut self, batch: Batch) -> Result<(), StfError> {
         let base = self.transmittal.store_fields(&batch.fields);
         let base = base.ok_or(StfError::TooManyFields)?;
         for (index, mut node) in (batch.first..).zip(batch.nodes) {
-            if let Node::Object { at, .. } = &mut node {
+            if let Occupant::Object { at, .. } = &mut node {
                 *at += base;
             }
             self.transmittal.set_node(Handle(index), node);
@@ -51,7 +51,7 @@ impl Assembly {
         }
         self.downward.extend(batch.downward);
         self.upward.extend(batch.upward);
-        self.unvouched.extend(batch.unvouched);
+        self.unconfirmed.extend(batch.unconfirmed);
         self.internals.extend(batch.internals);
         self.owners.extend(batch.owners);
         self.faults.extend(batch.faults);
@@ -102,30 +102,31 @@ impl Assembly {
     /// An owner's components end with its internal objects, some of which may be unwritten.
     /// They become its bulk data, and leave its list.
     fn attach_bulk(&mut self, archive: Archive) {
-        let (mut owners, mut claims) = (Vec::new(), Vec::new());
+        let (mut owners, mut declared) = (Vec::new(), Vec::new());
         for &owner in &self.owners {
             let Some(object) = self.transmittal.object(owner) else { continue };
             let mut parts: Vec<_> = object
                 .list(Role::Component)
                 .take_while(|&(part, _)| {
-                    matches!(self.transmittal.node(part), Node::Vacant | Node::Unreadable)
+                    matches!(self.transmittal.node(part), Occupant::Vacant | Occupant::Unreadable)
                 })
                 .map(|(part, edge)| (part, edge.link()))
                 .collect();
             // A lost component just before them looks like an unwritten part, and would shift the
             // others by one.
             let room = room_for_parts(object, &parts);
-            let is_lost = |(part, _): &mut Part| self.internals.binary_search(part).is_err();
+            let is_lost =
+                |(part, _): &mut StoredInternal| self.internals.binary_search(part).is_err();
             while parts.len() > room && parts.pop_if(is_lost).is_some() {}
             parts.reverse();
             let internal: FxHashSet<_> = parts.iter().map(|&(part, _)| part).collect();
             if !parts.is_empty() {
                 owners.push(owner);
-                claims.push(Claim::new(object, parts));
+                declared.push(DeclaredBulk::new(object, parts));
             }
             self.transmittal.remove_edges(owner, |part, _| internal.contains(&part));
         }
-        for (owner, bulk) in owners.into_iter().zip(StoredBulk::all(archive, claims)) {
+        for (owner, bulk) in owners.into_iter().zip(StoredBulk::all(archive, declared)) {
             self.transmittal.set_bulk(owner, Arc::new(bulk));
         }
     }
@@ -134,7 +135,7 @@ impl Assembly {
     fn check_edges(&mut self) {
         // A component that lists its aggregate back is known to exist.
         let unpaired = self.downward.iter().map(|half| &half.component);
-        if unpaired.chain(&self.unvouched).all(|&end| self.exists(end)) {
+        if unpaired.chain(&self.unconfirmed).all(|&end| self.exists(end)) {
             return;
         }
         let broken = |&(_, to, edge): &(Handle, Handle, Edge)| {
@@ -152,7 +153,7 @@ impl Assembly {
 
     fn check_end(&mut self, object: Handle, role: Role, end: Handle, is_link: bool) {
         match self.transmittal.node(end) {
-            Node::Vacant => {
+            Occupant::Vacant => {
                 let mut target = self.transmittal.id(end).to_string();
                 if self.internals.binary_search(&end).is_ok() {
                     target += " (bulk data)";
@@ -160,7 +161,9 @@ impl Assembly {
                 self.faults.push(Fault::Dangling { object, role, is_link, target });
             }
             // That damage has its own fault.
-            Node::Unreadable if !is_link => self.transmittal.mark_lost(object, Lost::list(role)),
+            Occupant::Unreadable if !is_link => {
+                self.transmittal.mark_lost(object, Lost::list(role))
+            }
             _ => {}
         }
     }
@@ -184,33 +187,33 @@ impl Assembly {
     fn unpaired_aggregate(&mut self, Half { component, aggregate, link }: Half) {
         match self.transmittal.node(aggregate) {
             // The other half is in another transmittal.
-            Node::External(_) => {
+            Occupant::External(_) => {
                 self.transmittal.add_edge(aggregate, component, Edge::composition(link))
             }
-            Node::Object { lost: Lost::EVERYTHING, .. } => {
+            Occupant::Object { lost: Lost::EVERYTHING, .. } => {
                 self.transmittal.mark_lost(component, Lost::list(Role::Aggregate));
             }
-            Node::Object { .. } => self.unpaired(component, Role::Aggregate, aggregate, link),
-            Node::Vacant | Node::Unreadable => {
+            Occupant::Object { .. } => self.unpaired(component, Role::Aggregate, aggregate, link),
+            Occupant::Vacant | Occupant::Unreadable => {
                 self.check_end(component, Role::Aggregate, aggregate, false)
             }
         }
     }
 
     fn unpaired(&mut self, object: Handle, role: Role, other: Handle, link: Option<Handle>) {
-        if matches!(self.transmittal.node(other), Node::Object { lost, .. } if lost != Lost::EVERYTHING)
+        if matches!(self.transmittal.node(other), Occupant::Object { lost, .. } if lost != Lost::EVERYTHING)
         {
             self.faults.push(Fault::OneWayLink { object, role, other, link });
         }
     }
 
     fn exists(&self, handle: Handle) -> bool {
-        matches!(self.transmittal.node(handle), Node::Object { .. } | Node::External(_))
+        matches!(self.transmittal.node(handle), Occupant::Object { .. } | Occupant::External(_))
     }
 }
 
 /// How many internal objects an owner can have, of these candidates.
-fn room_for_parts(owner: Object, candidates: &[Part]) -> usize {
+fn room_for_parts(owner: Object, candidates: &[StoredInternal]) -> usize {
     match owner.class() {
         Class::Image => owner.integer("level_count").map_or(usize::MAX, |count| count as usize),
         Class::MeshFaceTable => candidates.iter().filter(|(_, link)| link.is_some()).count(),

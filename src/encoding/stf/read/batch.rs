@@ -8,11 +8,11 @@ use super::data_file::Inflater;
 use super::primitive::Flaw;
 use super::record::{self, Entries, Fields, Origin, Reference};
 use crate::encoding::stf::{BLOCK_HEADER, Internal};
-use crate::graph::{Edge, Fault, Handle, Lost, Node, SLOTS_PER_BLOCK, Transmittal};
+use crate::graph::{Edge, Fault, Handle, Lost, Occupant, SLOTS_PER_BLOCK, Transmittal};
 use crate::schema::{Class, Role};
 
-/// A block of DRM objects is a few kilobytes. One this large is worth a look at its header first,
-/// to see whether it holds only bulk data.
+/// A block of DRM objects is a few kilobytes. One this large probably holds only bulk data,
+/// which need not be inflated yet, so its header is read first.
 const LIKELY_BULK: u32 = 32 << 10;
 
 /// One stored half of a composition link.
@@ -28,15 +28,15 @@ pub(super) struct Half {
 pub(super) struct Batch {
     pub first: u32,
     /// One for each slot. Fields are placed relative to `fields`.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<Occupant>,
     pub fields: Vec<u8>,
     pub edges: Vec<(Handle, Handle, Edge)>,
     /// Entries of component lists whose other half is not in this batch.
     pub downward: Vec<Half>,
     /// Likewise for aggregate lists.
     pub upward: Vec<Half>,
-    /// Associates and link objects, which nothing here shows to exist.
-    pub unvouched: Vec<Handle>,
+    /// Associates and link objects. No second half confirms that they exist, so they are checked.
+    pub unconfirmed: Vec<Handle>,
     /// The slots of internal objects, which stay vacant in the graph.
     pub internals: Vec<Handle>,
     /// Objects of the classes that can have bulk data.
@@ -50,7 +50,7 @@ impl Batch {
         let slots = blocks.len() * SLOTS_PER_BLOCK as usize;
         let mut batch = Batch {
             first: blocks.start * SLOTS_PER_BLOCK,
-            nodes: vec![Node::Vacant; slots],
+            nodes: vec![Occupant::Vacant; slots],
             fields: Vec::with_capacity(slots * 16),
             edges: Vec::with_capacity(slots * 9 / 8),
             upward: Vec::with_capacity(slots * 9 / 8),
@@ -64,7 +64,7 @@ impl Batch {
                     format!("block {file},{block} in {:?}", archive.files[file as usize].name);
                 batch.faults.push(Fault::DamagedPart { place, cause });
                 let at = (first.0 - batch.first) as usize;
-                batch.nodes[at..][..SLOTS_PER_BLOCK as usize].fill(Node::Unreadable);
+                batch.nodes[at..][..SLOTS_PER_BLOCK as usize].fill(Occupant::Unreadable);
             }
         }
         batch.pair_halves();
@@ -111,11 +111,11 @@ impl Batch {
                 ),
                 (Some(class), None) => {
                     self.damaged(handle, "its block gives it no record of its own".into());
-                    Node::Object { class, lost: Lost::EVERYTHING, at: 0 }
+                    Occupant::Object { class, lost: Lost::EVERYTHING, at: 0 }
                 }
                 (None, _) => {
                     self.damaged(handle, format!("its type code, {code}, is no class of DRM 4.1"));
-                    Node::Unreadable
+                    Occupant::Unreadable
                 }
             };
             self.nodes[(handle.0 - self.first) as usize] = node;
@@ -130,13 +130,13 @@ impl Batch {
         class: Class,
         record: &[u8],
         origin: Origin,
-    ) -> Node {
+    ) -> Occupant {
         let before = (self.edges.len(), self.upward.len(), self.faults.len());
         let parsed = record::lists(record, origin, &mut Lists { batch: self, archive, object });
         let input = match parsed {
             Ok((input, ())) => input,
             Err(flaw) => {
-                // What was read before the flaw showed may be wrong too.
+                // Damage may begin before it is noticed, so none of the record is trusted.
                 self.edges.truncate(before.0);
                 self.upward.truncate(before.1);
                 self.faults.truncate(before.2);
@@ -144,7 +144,7 @@ impl Batch {
                     object,
                     format!("its relationships are unreadable: {}", Flaw::from(flaw)),
                 );
-                return Node::Object { class, lost: Lost::EVERYTHING, at: 0 };
+                return Occupant::Object { class, lost: Lost::EVERYTHING, at: 0 };
             }
         };
         if class.is_abstract() {
@@ -159,12 +159,12 @@ impl Batch {
         if let Err((field, flaw)) = fields.of_class(input, class) {
             self.fields.truncate(start);
             self.damaged(object, format!("its field {field} is unreadable: {flaw}"));
-            return Node::Object { class, lost: Lost::FIELDS, at: 0 };
+            return Occupant::Object { class, lost: Lost::FIELDS, at: 0 };
         }
         while !self.fields.len().is_multiple_of(Transmittal::ALIGNMENT) {
             self.fields.push(0);
         }
-        Node::Object { class, lost: Lost::NOTHING, at: (start / Transmittal::ALIGNMENT) as u32 }
+        Occupant::Object { class, lost: Lost::NOTHING, at: (start / Transmittal::ALIGNMENT) as u32 }
     }
 
     fn damaged(&mut self, object: Handle, cause: String) {
@@ -205,12 +205,12 @@ struct Lists<'a> {
 impl Lists<'_> {
     #[inline]
     fn add(&mut self, role: Role, other: Handle, link: Option<Handle>) {
-        let (Batch { edges, upward, unvouched, .. }, object) = (&mut *self.batch, self.object);
+        let (Batch { edges, upward, unconfirmed, .. }, object) = (&mut *self.batch, self.object);
         match role {
             Role::Component => edges.push((object, other, Edge::composition(link))),
             Role::Associate => {
                 edges.push((object, other, Edge::association(link)));
-                unvouched.push(other);
+                unconfirmed.push(other);
             }
             Role::Aggregate => upward.push(Half { component: object, aggregate: other, link }),
         }
@@ -226,7 +226,7 @@ impl Entries for Lists<'_> {
         };
         let link = link.and_then(|link| resolve(link, true));
         if let Some(other) = resolve(target, false) {
-            self.batch.unvouched.extend(link);
+            self.batch.unconfirmed.extend(link);
             self.add(role, other, link);
         }
     }

@@ -9,7 +9,7 @@ use nom::multi::length_data;
 use super::archive::Archive;
 use super::block::{self, Slot};
 use super::data_file::Inflater;
-use super::expansion::{self, Claim};
+use super::expansion::{self, DeclaredBulk};
 use super::primitive::{Flaw, Parsed, byte, uvar};
 use super::record;
 use super::tile::Tile;
@@ -19,35 +19,36 @@ use crate::limits::{self, PastLimit};
 use crate::schema::{Class, Role};
 
 /// An internal object, and the one that holds its parameters.
-pub(super) type Part = (Handle, Option<Handle>);
+pub(super) type StoredInternal = (Handle, Option<Handle>);
 
 /// The bulk data of a whole transmittal.
 struct Store {
     archive: Archive,
-    claims: Vec<Claim>,
-    /// By claim. They are reached together, so that none depends on the order of decoding.
+    declared: Vec<DeclaredBulk>,
+    /// Whether each owner's data fits the limit. All are decided at once, so that no answer depends
+    /// on the order of decoding.
     verdicts: OnceLock<Vec<Result<(), PastLimit>>>,
 }
 
 pub(super) struct StoredBulk {
     store: Arc<Store>,
-    claim: usize,
+    index: usize,
 }
 
 impl StoredBulk {
-    /// One for each claim.
-    pub fn all(archive: Archive, claims: Vec<Claim>) -> impl Iterator<Item = Self> {
-        let store = Arc::new(Store { archive, claims, verdicts: OnceLock::new() });
-        (0..store.claims.len()).map(move |claim| Self { store: store.clone(), claim })
+    /// One for each owner.
+    pub fn all(archive: Archive, declared: Vec<DeclaredBulk>) -> impl Iterator<Item = Self> {
+        let store = Arc::new(Store { archive, declared, verdicts: OnceLock::new() });
+        (0..store.declared.len()).map(move |index| Self { store: store.clone(), index })
     }
 }
 
 impl BulkSource for StoredBulk {
     fn decode(&self, owner: Object<'_>) -> Result<Cow<'_, Bulk>, BulkError> {
-        let Store { archive, claims, verdicts } = &*self.store;
-        verdicts.get_or_init(|| expansion::admit_bulk(archive, claims))[self.claim]
+        let Store { archive, declared, verdicts } = &*self.store;
+        verdicts.get_or_init(|| expansion::admit_bulk(archive, declared))[self.index]
             .map_err(|past| BulkError(format!("with it, the transmittal has {past}")))?;
-        let parts = &claims[self.claim].parts;
+        let parts = &declared[self.index].parts;
         let mut reader = Reader { archive, owner, inflater: Inflater::new(), inflated: 0 };
         let bulk = match owner.class() {
             Class::Image => reader.image(parts),
@@ -62,14 +63,14 @@ struct Reader<'a> {
     archive: &'a Archive,
     owner: Object<'a>,
     inflater: Inflater,
-    /// The bytes so far. Entries can name one large block over and over.
+    /// The bytes inflated so far. They are limited, since entries can name one block many times.
     inflated: u64,
 }
 
 impl Reader<'_> {
-    fn image(&mut self, levels: &[Part]) -> Result<Bulk, String> {
+    fn image(&mut self, levels: &[StoredInternal]) -> Result<Bulk, String> {
         let mut budget = 2 * limits::BLOCK_BYTES.get();
-        let level = |&(level, _): &Part| {
+        let level = |&(level, _): &StoredInternal| {
             let Some(record) = self.record(level, Internal::ImageLevel)? else { return Ok(None) };
             let (_, texels) = counted(&record).map_err(self.flawed("image level", level))?;
             budget = budget
@@ -80,7 +81,7 @@ impl Reader<'_> {
         levels.iter().map(level).collect::<Result<_, _>>().map(Bulk::Image)
     }
 
-    fn mesh(&mut self, runs: &[Part]) -> Result<Bulk, String> {
+    fn mesh(&mut self, runs: &[StoredInternal]) -> Result<Bulk, String> {
         let size =
             |field| self.owner.integer(field).map(|n| n as usize).ok_or("its size is unreadable");
         let (faces, width) = (size("mesh_face_count")?, size("maximum_vertices_per_face")?);
@@ -117,7 +118,7 @@ impl Reader<'_> {
         Ok(Bulk::Mesh(mesh))
     }
 
-    fn table(&mut self, columns: &[Part]) -> Result<Bulk, String> {
+    fn table(&mut self, columns: &[StoredInternal]) -> Result<Bulk, String> {
         let shape = self.owner.table_shape().filter(|shape| !shape.is_empty());
         let shape = shape.ok_or("it has cells, but no readable Axis")?;
         let cells = within_limit(&shape)?;
@@ -144,7 +145,7 @@ impl Reader<'_> {
         .map_err(self.flawed("column", handle))?;
 
         let mut column = None;
-        // Tiles may overlap, but not so often that a small file takes for ever.
+        // Overlapping tiles are limited, or a small file could take hours to decode.
         let mut budget = 8 * cells as u64 + (1 << 12);
         for (tile, parameters) in tiles {
             let resolve = |reference| {

@@ -85,7 +85,7 @@ impl DataFile {
         let places = table(&bytes, blocks, sizes.1, (word, word)).map_err(cut_short)?;
         let sizes = table(&bytes, sizes, 0, word).map_err(cut_short)?;
         // Blocks that share their bytes would let a small file inflate without end. The margin
-        // leaves one false size to cost only its own block.
+        // is there so that one damaged size loses only its own block, and not the whole file.
         let inside =
             places.iter().map(|&(size, _)| size as usize).filter(|&size| size < bytes.len());
         if inside.sum::<usize>() > 2 * bytes.len() {

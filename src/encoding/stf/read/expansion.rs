@@ -1,10 +1,11 @@
-//! Weighs what a transmittal would decode to against the size of its files, before it is decoded.
+//! Refuses a transmittal that would decode to far more memory than the size of its files suggests.
 //!
-//! Limits on one block or table do not do that: a small file can have thousands of each.
+//! Limits on one block or table are not enough, since a small file can have thousands of each.
+//! A *weight* here is an estimate of decoded bytes, made without decoding.
 
 use super::archive::Archive;
 use super::block::{self, Slot};
-use super::bulk::Part;
+use super::bulk::StoredInternal;
 use super::data_file::{DataFile, Inflater, StoredBlock};
 use super::record;
 use crate::encoding::stf::BLOCK_HEADER;
@@ -12,12 +13,12 @@ use crate::graph::{Handle, Object, SLOTS_PER_BLOCK};
 use crate::limits::{self, PastLimit};
 use crate::schema::Class;
 
-/// What things weigh, as about the bytes that they take once decoded.
+/// The weights of a slot, of a byte of an object's record and of a table's cell.
 const SLOT: u64 = 16;
 const RECORD_BYTE: u64 = 8;
 const CELL: u64 = 8;
 
-/// A block that shrank by more than this is worth a look at what it holds.
+/// A block that was compressed by more than this has its header read, to see if it holds objects.
 const USUAL_RATIO: u64 = 16;
 
 /// Parameters and columns share blocks of up to this size, which are inflated again for each.
@@ -42,16 +43,16 @@ pub(super) fn admit_blocks(archive: &Archive) -> Result<(), PastLimit> {
     limits::admit_expansion(weight, archive.stored_size())
 }
 
-/// The bulk data of one owner, as far as its object tells.
-pub(super) struct Claim {
-    pub parts: Vec<Part>,
+/// The bulk data of one owner, as its fields and components describe it.
+pub(super) struct DeclaredBulk {
+    pub parts: Vec<StoredInternal>,
     is_table: bool,
     /// The weight of a mesh, or of one written column.
     weight: u64,
 }
 
-impl Claim {
-    pub fn new(owner: Object, parts: Vec<Part>) -> Self {
+impl DeclaredBulk {
+    pub fn new(owner: Object, parts: Vec<StoredInternal>) -> Self {
         let is_table = owner.is_a(Class::DataTable);
         let lengths = match is_table {
             true => owner.table_shape().unwrap_or_default(),
@@ -62,28 +63,32 @@ impl Claim {
     }
 }
 
-/// For each claim in turn, whether it fits in what the earlier ones have left.
-pub(super) fn admit_bulk(archive: &Archive, claims: &[Claim]) -> Vec<Result<(), PastLimit>> {
+/// For each owner in turn, whether its data fits in what the earlier ones have left of the limit.
+pub(super) fn admit_bulk(
+    archive: &Archive,
+    declared: &[DeclaredBulk],
+) -> Vec<Result<(), PastLimit>> {
     let stored = archive.stored_size();
-    let mut scales = Scales { archive, stored, inflater: Inflater::new(), admitted: 0 };
-    claims.iter().map(|claim| scales.admit(claim)).collect()
+    let mut allowance = Allowance { archive, stored, inflater: Inflater::new(), admitted: 0 };
+    declared.iter().map(|bulk| allowance.admit(bulk)).collect()
 }
 
-struct Scales<'a> {
+/// How much of the limit the owners so far have used.
+struct Allowance<'a> {
     archive: &'a Archive,
     stored: u64,
     inflater: Inflater,
     admitted: u64,
 }
 
-impl Scales<'_> {
-    fn admit(&mut self, claim: &Claim) -> Result<(), PastLimit> {
-        let mut weight = if claim.is_table { 0 } else { claim.weight };
-        for &(part, parameters) in &claim.parts {
-            let more = if claim.is_table {
-                // The look at a column costs the same whatever the verdict.
+impl Allowance<'_> {
+    fn admit(&mut self, bulk: &DeclaredBulk) -> Result<(), PastLimit> {
+        let mut weight = if bulk.is_table { 0 } else { bulk.weight };
+        for &(part, parameters) in &bulk.parts {
+            let more = if bulk.is_table {
+                // Listing a column's tiles inflates a block, so that counts even if it is refused.
                 self.take(shared(self.archive, part))?;
-                self.tiles(part).map_or(0, |tiles| tiles.max(claim.weight))
+                self.tiles(part).map_or(0, |tiles| tiles.max(bulk.weight))
             } else {
                 piece(self.archive, (part, parameters))
             };
@@ -116,7 +121,7 @@ impl Scales<'_> {
 }
 
 /// What reading a level, run or tile weighs, with its parameters.
-fn piece(archive: &Archive, (data, parameters): Part) -> u64 {
+fn piece(archive: &Archive, (data, parameters): StoredInternal) -> u64 {
     block_size(archive, data) + parameters.map_or(0, |parameters| shared(archive, parameters))
 }
 

@@ -79,7 +79,7 @@ fn header(input: &[u8], order: Order) -> Parsed<'_, Header> {
     Ok((input, Header { software, root, tables: tables.into(), unique_id, urn }))
 }
 
-/// No table follows this one, so only an entry past its end exposes a count that is too low.
+/// No table follows this one, so a count that is too low shows only as a valid entry past its end.
 fn labels(
     file: &[u8],
     (count, offset): (u32, u32),
@@ -95,7 +95,7 @@ fn labels(
 fn external<'a>(input: &'a [u8], urns: &[String]) -> Parsed<'a, External> {
     let (input, (index, label)) = (uvar, cstr).parse(input)?;
     match urns.get(index as usize) {
-        // The length bounds what many entries that share one URN can allocate.
+        // Many entries may share one URN and each copies it, so its length is limited.
         Some(urn) if urn.len() < NAME_SLOT => Ok((input, External { urn: urn.clone(), label })),
         _ => Flaw::NoExternal(index).fail(),
     }

@@ -3,7 +3,7 @@
 use flate2::{Compress, Compression, FlushCompress, Status};
 use rayon::prelude::*;
 
-use super::bulk::{self, Small};
+use super::bulk::{self, SmallInternal};
 use super::layout::{Job, Layout};
 use super::primitive::Put;
 use super::record::{self, Encoder};
@@ -74,12 +74,12 @@ impl Block {
                 let object = layout.object(slot);
                 encoder.object(object, place, self.add(object.class().code()));
             }
-            Some(Small::Parameters(kind, record)) => self.add(*kind as u16).extend(record),
-            Some(Small::Column(tiles)) => {
+            Some(SmallInternal::Parameters(kind, record)) => self.add(*kind as u16).extend(record),
+            Some(SmallInternal::Column(tiles)) => {
                 let tiles: Vec<_> = tiles.iter().map(|&tile| layout.entry(tile)).collect();
                 record::lists(layout, [&[], &[], &tiles], place, self.add(Internal::Column as u16));
             }
-            Some(Small::Unwritten) => self.slots.push((0, UNWRITTEN)),
+            Some(SmallInternal::Unwritten) => self.slots.push((0, UNWRITTEN)),
         }
     }
 

@@ -12,9 +12,9 @@ use crate::graph::{Bulk, CellKind, Column, Mesh, Object};
 use crate::schema::Class;
 
 /// An internal object that shares a block with others.
-pub(super) enum Small {
+pub(super) enum SmallInternal {
     Parameters(Internal, Vec<u8>),
-    Column(Vec<Part>),
+    Column(Vec<PlannedInternal>),
     /// An empty slot, for an image level that is missing before one that is not.
     Unwritten,
 }
@@ -28,7 +28,7 @@ pub(super) enum Piece {
 
 /// An entry of a list of internal objects, by indices into [`Internals`].
 #[derive(Clone, Copy)]
-pub(super) enum Part {
+pub(super) enum PlannedInternal {
     Small(usize),
     Piece { index: usize, parameters: Option<usize> },
 }
@@ -36,7 +36,7 @@ pub(super) enum Part {
 /// The internal objects of a whole transmittal.
 #[derive(Default)]
 pub(super) struct Internals {
-    pub small: Vec<Small>,
+    pub small: Vec<SmallInternal>,
     pub pieces: Vec<Piece>,
 }
 
@@ -47,7 +47,7 @@ pub(super) fn decode(owner: Object<'_>) -> Result<Cow<'_, Bulk>, WriteError> {
 
 impl Internals {
     /// Adds an owner's internal objects, and returns those that end its component list.
-    pub fn plan(&mut self, owner: Object) -> Result<Vec<Part>, WriteError> {
+    pub fn plan(&mut self, owner: Object) -> Result<Vec<PlannedInternal>, WriteError> {
         let parts = match &*decode(owner)? {
             Bulk::Image(levels) => Ok(self.image(levels)),
             Bulk::Mesh(mesh) => self.mesh(owner, mesh),
@@ -56,17 +56,17 @@ impl Internals {
         parts.map_err(|cause| refusal(format!("the bulk data of {owner} {cause}")))
     }
 
-    fn image(&mut self, levels: &[Option<Vec<u8>>]) -> Vec<Part> {
+    fn image(&mut self, levels: &[Option<Vec<u8>>]) -> Vec<PlannedInternal> {
         // The reference's C++ API cannot load an Image that lists an empty slot.
         let listed = levels.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         let level = |(index, level): (usize, &Option<Vec<u8>>)| match level {
             Some(texels) => self.add_piece(Piece::Level { index, bytes: texels.len() }, None),
-            None => Part::Small(self.add_small(Small::Unwritten)),
+            None => PlannedInternal::Small(self.add_small(SmallInternal::Unwritten)),
         };
         levels[..listed].iter().enumerate().map(level).collect()
     }
 
-    fn mesh(&mut self, owner: Object, mesh: &Mesh) -> Result<Vec<Part>, String> {
+    fn mesh(&mut self, owner: Object, mesh: &Mesh) -> Result<Vec<PlannedInternal>, String> {
         let [faces, width] = owner.mesh_shape();
         let tables = [(false, &mesh.faces), (true, &mesh.adjacent)];
         if tables.iter().flat_map(|(_, table)| *table).any(|table| table.len() != faces * width) {
@@ -81,14 +81,18 @@ impl Internals {
                 parameters.u32(first as u32);
                 parameters.u32(count as u32);
                 let run = Piece::Run { adjacent, words: first * width..(first + count) * width };
-                let parameters = Small::Parameters(Internal::MeshRunParameters, parameters);
+                let parameters = SmallInternal::Parameters(Internal::MeshRunParameters, parameters);
                 parts.push(self.add_piece(run, Some(parameters)));
             }
         }
         Ok(parts)
     }
 
-    fn table(&mut self, owner: Object, columns: &[Option<Column>]) -> Result<Vec<Part>, String> {
+    fn table(
+        &mut self,
+        owner: Object,
+        columns: &[Option<Column>],
+    ) -> Result<Vec<PlannedInternal>, String> {
         let shape = owner.table_shape().filter(|shape| !shape.is_empty()).ok_or("has no Axis")?;
         let mut descriptions = owner.components_of(Class::TablePropertyDescription);
         let mut parts = Vec::new();
@@ -101,7 +105,7 @@ impl Internals {
                 }
                 (Some(_), None) => Err("has more columns than Table Property Descriptions")?,
             };
-            parts.push(Part::Small(self.add_small(Small::Column(tiles))));
+            parts.push(PlannedInternal::Small(self.add_small(SmallInternal::Column(tiles))));
         }
         Ok(parts)
     }
@@ -112,7 +116,7 @@ impl Internals {
         column: &Column,
         description: Object,
         shape: &[usize],
-    ) -> Result<Vec<Part>, String> {
+    ) -> Result<Vec<PlannedInternal>, String> {
         let cells = shape.iter().fold(1, |cells: usize, &length| cells.saturating_mul(length));
         if cells != column.written.len() {
             return Err(format!("does not fill a table of shape {shape:?}"));
@@ -125,7 +129,7 @@ impl Internals {
         }
         let (tiling, size) = (Tiling::new(shape), column.kind.words());
         let mut tiles = tiling.usual(4 * size);
-        // An interval of zeros says by itself that it was never written.
+        // An unwritten interval is stored as zeros, so its tile need not be cut around it.
         if !column.kind.is_interval() {
             let written_parts = |tile| tiling.written_parts(tile, &column.written);
             tiles = tiles.iter().flat_map(written_parts).collect();
@@ -140,21 +144,21 @@ impl Internals {
             tiling.spans(tile).flatten().for_each(|index| parameters.uvar(index as u32));
             parameters.push(RAW);
             let words = tile.cells.start * size..tile.cells.end * size;
-            let parameters = Small::Parameters(Internal::TileParameters, parameters);
+            let parameters = SmallInternal::Parameters(Internal::TileParameters, parameters);
             self.add_piece(Piece::Tile { column: index, words }, Some(parameters))
         });
         Ok(parts.collect())
     }
 
-    fn add_small(&mut self, small: Small) -> usize {
+    fn add_small(&mut self, small: SmallInternal) -> usize {
         self.small.push(small);
         self.small.len() - 1
     }
 
-    fn add_piece(&mut self, piece: Piece, parameters: Option<Small>) -> Part {
+    fn add_piece(&mut self, piece: Piece, parameters: Option<SmallInternal>) -> PlannedInternal {
         self.pieces.push(piece);
         let parameters = parameters.map(|parameters| self.add_small(parameters));
-        Part::Piece { index: self.pieces.len() - 1, parameters }
+        PlannedInternal::Piece { index: self.pieces.len() - 1, parameters }
     }
 }
 

@@ -9,7 +9,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::bulk::{Internals, Part, Piece, Small};
+use super::bulk::{Internals, Piece, PlannedInternal, SmallInternal};
 use super::refusal;
 use crate::encoding::WriteError;
 use crate::encoding::stf::{BLOCK_HEADER, MAX_BLOCKS};
@@ -57,7 +57,7 @@ pub(super) struct Layout<'a> {
     /// Those that are referred to, sorted.
     pub externals: Vec<&'a External>,
     internals: Internals,
-    parts: FxHashMap<Handle, Vec<Part>>,
+    parts: FxHashMap<Handle, Vec<PlannedInternal>>,
     /// Each owner's slot, and its range of the pieces.
     owners: Vec<(u32, Range<usize>)>,
     /// At least the size of each block, before compression.
@@ -118,9 +118,9 @@ impl<'a> Layout<'a> {
 
     fn record_bound(&self, slot: u32) -> Result<usize, WriteError> {
         let (entries, bytes) = match self.small(slot) {
-            Some(Small::Parameters(_, record)) => (0, record.len()),
-            Some(Small::Column(tiles)) => (tiles.len(), 0),
-            Some(Small::Unwritten) => (0, 0),
+            Some(SmallInternal::Parameters(_, record)) => (0, record.len()),
+            Some(SmallInternal::Column(tiles)) => (tiles.len(), 0),
+            Some(SmallInternal::Unwritten) => (0, 0),
             None => {
                 let object = self.object(slot);
                 let fields = object.fields();
@@ -196,7 +196,7 @@ impl<'a> Layout<'a> {
 
     /// What is in a shared slot, unless that is a DRM object.
     #[inline]
-    pub fn small(&self, slot: u32) -> Option<&Small> {
+    pub fn small(&self, slot: u32) -> Option<&SmallInternal> {
         self.internals.small.get((slot as usize).checked_sub(self.canonical.order.len())?)
     }
 
@@ -222,11 +222,11 @@ impl<'a> Layout<'a> {
         self.parts.get(&object.handle()).into_iter().flatten().map(|&part| self.entry(part))
     }
 
-    pub fn entry(&self, part: Part) -> Entry {
+    pub fn entry(&self, part: PlannedInternal) -> Entry {
         let small = |index| Target::Slot((self.canonical.order.len() + index) as u32);
         match part {
-            Part::Small(index) => Entry { to: small(index), link: None },
-            Part::Piece { index, parameters } => Entry {
+            PlannedInternal::Small(index) => Entry { to: small(index), link: None },
+            PlannedInternal::Piece { index, parameters } => Entry {
                 to: Target::Slot(((self.shared_blocks() + index) * SLOTS) as u32),
                 link: parameters.map(small),
             },

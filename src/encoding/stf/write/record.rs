@@ -25,7 +25,7 @@ impl<'a> Encoder<'a> {
             list.reverse();
         }
         let [aggregates, associates, components] = &mut self.lists;
-        // Their order means nothing, so it must not show.
+        // Aggregates have no order. They are sorted, so that equal content gives equal bytes.
         aggregates.sort_unstable();
         components.extend(self.layout.parts_of(object));
         lists(self.layout, [aggregates, associates, components], place, out);
@@ -93,7 +93,8 @@ pub(super) fn value(packed: Value, out: &mut Vec<u8>) {
         (_, Shape::Array(elements)) => {
             for element in elements {
                 match (&element.ty().kind, element.as_i64()) {
-                    // Some readers take these as unsigned. Only all 32 bits suit both kinds.
+                    // Some readers take these as signed and some as unsigned. They agree on a
+                    // negative code only if all its 32 bits are written.
                     (Kind::Code(Dictionary::Enumerant), Some(code @ ..0)) => out.uvar(code as u32),
                     _ => value(element, out),
                 }

@@ -9,7 +9,7 @@ use crate::encoding::WriteError;
 use crate::encoding::stf::{NAME_SLOT, ROOT_MAGIC, SOFTWARE_SLOT, VERSION};
 use crate::graph::Object;
 
-/// Without a version, so that a new release need not change any output.
+/// The software's name has no version, so that a new release need not change any output.
 const SOFTWARE: &str = "sedris";
 const LITTLE_ENDIAN: u8 = 1;
 const HEADER: usize = 637;

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::error::{Flaws, brief};
 use super::head::{Head, Reference};
 use super::{bulk, fields};
-use crate::graph::{Edge, External, Fault, Handle, Lost, Node, Object, Transmittal};
+use crate::graph::{Edge, External, Fault, Handle, Lost, Object, Occupant, Transmittal};
 use crate::limits;
 use crate::schema::spelling::DidYouMean;
 use crate::schema::{Class, Role};
@@ -92,7 +92,8 @@ impl<'t> Assembly<'t> {
         let handle = self.add_unreadable(head.class);
         if let Some(class) = self.class(head.class) {
             if let Some(at) = self.fields(class, &mut head, holder) {
-                self.transmittal.set_node(handle, Node::Object { class, lost: Lost::NOTHING, at });
+                self.transmittal
+                    .set_node(handle, Occupant::Object { class, lost: Lost::NOTHING, at });
             }
             if class.is_abstract() {
                 self.faults.push(Fault::AbstractClass { object: handle });
@@ -122,7 +123,7 @@ impl<'t> Assembly<'t> {
             self.flaws.add(&place[..0], format!("the file has {past}"));
         }
         self.starts.push(self.text.offset(place));
-        self.transmittal.add_node(Node::Unreadable)
+        self.transmittal.add_node(Occupant::Unreadable)
     }
 
     pub fn add_entry(&mut self, entry: Entry) {
@@ -196,7 +197,7 @@ impl<'t> Assembly<'t> {
             // A component with a mistake in it may be the Axis that gives the size.
             let is_whole = |owner: &Object| {
                 let mut components = owner.list(Role::Component);
-                components.all(|(handle, _)| self.transmittal.node(handle) != Node::Unreadable)
+                components.all(|(handle, _)| self.transmittal.node(handle) != Occupant::Unreadable)
             };
             let Some(owner) = owner.filter(|it| !self.is_derailed && is_whole(it)) else {
                 continue;
@@ -220,7 +221,7 @@ impl<'t> Assembly<'t> {
                     self.flaws
                         .add(name, format!("no object is named {:?}{suggestion}", brief(name)));
                 }
-                self.transmittal.add_node(Node::Unreadable)
+                self.transmittal.add_node(Occupant::Unreadable)
             })
         };
         self.forward.iter().map(&mut resolve).collect()
