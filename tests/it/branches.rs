@@ -3,19 +3,16 @@
 use insta::assert_snapshot;
 use sedris::light::{Lighting, Options};
 
-use crate::support::{complaint, documents, sedris};
+use crate::support::{complaint, lights, lights_jsonl, open_as, sedris, stdout};
 
-fn lights(fixture: &str, flags: &str) -> std::process::Output {
-    let file = format!("tests/data/branches/{fixture}.drm");
-    sedris(["lights", &file, "--format", "jsonl"]).args(flags.split_whitespace()).output().unwrap()
+fn file(fixture: &str) -> String {
+    format!("tests/data/branches/{fixture}.drm")
 }
 
 #[track_caller]
 fn assert_rows(fixture: &str, cases: &[(&str, &str)]) {
     for (flags, expected) in cases {
-        let output = lights(fixture, flags);
-        assert!(output.status.success(), "{flags}: {:?}", complaint(&output));
-        let rows = documents(&output.stdout);
+        let rows = lights_jsonl(&file(fixture), flags);
         let ids: Vec<_> = rows.iter().map(|row| row["primitive"].as_str().unwrap()).collect();
         assert_eq!(ids.join(" "), *expected, "{flags}");
     }
@@ -23,7 +20,8 @@ fn assert_rows(fixture: &str, cases: &[(&str, &str)]) {
 
 fn transcript(runs: &[(&str, &str)]) -> String {
     let run = |&(fixture, flags)| {
-        let (status, said) = complaint(&lights(fixture, flags));
+        let output = lights(&file(fixture), flags).args(["--format", "jsonl"]).output().unwrap();
+        let (status, said) = complaint(&output);
         format!("$ {fixture} {flags}\n{}exit {status}\n", said.replace("tests/data/branches/", ""))
     };
     runs.iter().map(run).collect::<Vec<_>>().join("\n")
@@ -50,7 +48,7 @@ fn a_distance_takes_one_level_even_at_an_end_point_or_in_a_fade() {
 
 #[test]
 fn a_light_on_a_dropped_branch_is_not_in_the_scene() {
-    let said = |flags| String::from_utf8(lights("distance", flags).stdout).unwrap();
+    let said = |flags| stdout(lights(&file("distance"), flags).args(["--format", "jsonl"]));
     assert!(said("").contains("far_lamp"));
     let near = said("--distance 10");
     assert!(near.contains("near_lamp") && !near.contains("far_lamp"), "{near}");
@@ -139,10 +137,7 @@ fn paths_are_counted_after_selection() {
         );
     }
     text += "Union Of Primitive Geometry @level60 { Point { LSR 3D Location(0, 0, 0) } }";
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("doubling.drm");
-    std::fs::write(&file, text).unwrap();
-    let document = sedris::open(&file).unwrap();
+    let document = open_as("doubling.drm", text).unwrap();
     let rows = |options| Lighting::new(&document, &options).map(|lighting| lighting.rows().count());
     assert!(rows(Options::default()).unwrap_err().to_string().contains("which is the limit"));
     assert_eq!(rows(Options::default().active_states()).unwrap(), 1);

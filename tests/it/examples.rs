@@ -4,7 +4,7 @@ use std::fs;
 
 use insta_cmd::assert_cmd_snapshot;
 
-use crate::support::{documents, project, sedris};
+use crate::support::{documents, open_as, project, project_text, sedris};
 
 #[test]
 fn only_the_broken_one_has_findings() {
@@ -56,14 +56,11 @@ fn airfield() {
 
 #[test]
 fn the_manuals_examples_can_be_read() {
-    let manual = fs::read_to_string(project("docs/text-form.md")).unwrap();
+    let manual = project_text("docs/text-form.md");
     let examples: Vec<_> =
         manual.split("```").filter_map(|part| part.strip_prefix("drm")).collect();
     assert!(!examples.is_empty());
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("example.drm");
     for example in examples {
-        fs::write(&path, example).unwrap();
-        sedris::open(&path).unwrap_or_else(|error| panic!("{error}"));
+        open_as("example.drm", example).unwrap_or_else(|error| panic!("{error}"));
     }
 }

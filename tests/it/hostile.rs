@@ -12,9 +12,8 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-use crate::support::project;
+use crate::support::{Folder, project};
 
 const CAPS: &str = "ulimit -d 1500000; ulimit -t 60; ulimit -s 1024; export RUST_MIN_STACK=262144 RAYON_NUM_THREADS=2;";
 
@@ -35,15 +34,14 @@ const LINT: [&str; 1] = ["lint IN"];
 
 /// A file in a folder of its own.
 struct Input {
-    folder: TempDir,
+    folder: Folder,
     name: String,
 }
 
 impl Input {
     fn new(extension: &str, content: impl AsRef<[u8]>) -> Self {
-        let input = Self { folder: tempfile::tempdir().unwrap(), name: format!("in.{extension}") };
-        fs::write(input.path(&input.name), content).unwrap();
-        input
+        let name = format!("in.{extension}");
+        Self { folder: Folder::with(&name, content), name }
     }
 
     fn converted(self, extension: &str) -> Self {
@@ -53,7 +51,7 @@ impl Input {
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        self.folder.path().join(name)
+        self.folder.path(name)
     }
 
     /// `setup` is shell commands to run first.
@@ -62,7 +60,7 @@ impl Input {
         let script = format!("{CAPS} {setup} exec \"$0\" \"$@\"");
         command.args(["-c", &script, env!("CARGO_BIN_EXE_sedris")]);
         command.args(line.replace("IN", &self.name).split(' '));
-        command.current_dir(self.folder.path()).stdin(Stdio::null());
+        command.current_dir(self.path("")).stdin(Stdio::null());
         command
     }
 

@@ -1,8 +1,6 @@
 //! Lights on their way to SceneGraph3D and glTF and back, and the report of what is lost.
 
-use std::fs;
-use std::path::PathBuf;
-use std::process::Command;
+use std::ops::Deref;
 
 use glam::{DAffine3, DMat4, DQuat, DVec3};
 use insta_cmd::assert_cmd_snapshot;
@@ -10,9 +8,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use sedris::light::{Lighting, Options};
 use serde_json::{Value, json};
-use tempfile::{TempDir, tempdir};
 
-use crate::support::{assert_conforms, complaint, documents, project, sedris};
+use crate::support::{Folder, assert_conforms, complaint, documents, project_text};
 
 const FLOOR: &str =
     "Polygon { Vertex { LSR 3D Location(0, 0, 0) }; Vertex { LSR 3D Location(1, 0, 0) }
@@ -22,32 +19,21 @@ const COLOURS: &str = "Ambient Colour { RGB Colour(0.1, 0.1, 0.1) }
     Diffuse Colour { RGB Colour(1, 0.5, 0.25) }; Specular Colour { RGB Colour(1, 1, 1) }";
 
 /// A folder to convert in.
-pub struct Workshop(TempDir);
+pub struct Workshop(Folder);
+
+impl Deref for Workshop {
+    type Target = Folder;
+
+    fn deref(&self) -> &Folder {
+        &self.0
+    }
+}
 
 impl Workshop {
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let workshop = Self(tempdir().unwrap());
+        let workshop = Self(Folder::new());
         files.iter().for_each(|(name, text)| workshop.write(name, text));
         workshop
-    }
-
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    pub fn write(&self, name: &str, text: &str) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), text).unwrap();
-    }
-
-    pub fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    pub fn command(&self, line: &str) -> Command {
-        let mut command = sedris(line.split(' '));
-        command.current_dir(&self.0);
-        command
     }
 
     /// Returns the losses.
@@ -179,7 +165,7 @@ fn fields_that_only_the_drm_has_come_back() {
 
 #[test]
 fn each_placement_of_a_shared_light_goes_out_and_its_losses_are_told_once() {
-    let street = fs::read_to_string(project("transmittals/street.drm")).unwrap();
+    let street = project_text("transmittals/street.drm");
     let workshop = Workshop::with(&[("a.drm", &street)]);
     for to in ["a.scene", "a.glb"] {
         let report = workshop.convert(&format!("a.drm {to}"));

@@ -1,11 +1,10 @@
 //! The JSON form, through the binary.
 
-use std::fs;
 use std::process::Output;
 
 use serde_json::{Value, json};
 
-use crate::support::{complaint, documents, project, read_documents, sedris};
+use crate::support::{Folder, complaint, documents, open_as, project, read_documents, sedris};
 
 /// Written by hand: ids of several kinds, a forward reference, and fields left to their defaults.
 const SMALL: &str = r#"{
@@ -24,23 +23,22 @@ const SMALL: &str = r#"{
 
 /// Runs a command on a file named `a.json`.
 fn run(content: impl AsRef<[u8]>, command: &str, options: &[&str]) -> Output {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("a.json"), content).unwrap();
-    sedris([command, "a.json"]).args(options).current_dir(&folder).output().unwrap()
+    Folder::with("a.json", content).command(command).arg("a.json").args(options).output().unwrap()
 }
 
-fn stdout(output: Output) -> String {
+/// The standard output of a run that succeeded without a message.
+fn clean_stdout(output: Output) -> String {
     assert_eq!(complaint(&output), (0, String::new()));
     String::from_utf8(output.stdout).unwrap()
 }
 
 fn rewritten(content: impl AsRef<[u8]>) -> String {
-    stdout(run(content, "convert", &["-", "--to", "json"]))
+    clean_stdout(run(content, "convert", &["-", "--to", "json"]))
 }
 
 fn sample(name: &str) -> String {
     let path = format!("tests/data/stf/{name}.stf");
-    stdout(sedris(["convert", &path, "-", "--to", "json"]).output().unwrap())
+    clean_stdout(sedris(["convert", &path, "-", "--to", "json"]).output().unwrap())
 }
 
 #[test]
@@ -50,10 +48,7 @@ fn a_file_written_by_hand_is_made_canonical() {
 
 #[test]
 fn objects_keep_the_ids_that_the_file_gives_them() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("a.json");
-    fs::write(&path, SMALL).unwrap();
-    let document = sedris::open(path).unwrap();
+    let document = open_as("a.json", SMALL).unwrap();
     let transmittal = document.transmittal();
     let ids: Vec<_> = transmittal.objects().map(|object| object.id().to_string()).collect();
     assert_eq!(ids, ["top", "0", "2", "0,0,7", "table"]);
@@ -156,7 +151,7 @@ fn mistakes_are_refused_with_their_place() {
 
 #[test]
 fn other_files_are_told_apart() {
-    let report = stdout(run(SMALL, "info", &["--format", "json"]));
+    let report = clean_stdout(run(SMALL, "info", &["--format", "json"]));
     let utf16 = "\u{feff}{}".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let files = [
         ("a newer version", br#"{"objects":[{"new":1}],"schema":"sedris.transmittal/2"}"#.into()),

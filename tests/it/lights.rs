@@ -1,28 +1,31 @@
 //! `sedris lights`, against answers that an independent brute-force program worked out.
 
-use std::fs;
-
 use insta_cmd::assert_cmd_snapshot;
 use serde_json::{Value, json};
 
-use crate::support::{assert_conforms, complaint, documents, project, read_documents, sedris};
+use crate::support::{
+    assert_conforms, complaint, documents, lights, project, project_text, read_documents, sedris,
+};
 
 const SCENES: &str = "tests/data/lighting";
 
-fn lights(scene: &str, arguments: &str) -> std::process::Command {
-    sedris(["lights", &format!("{SCENES}/{scene}")].into_iter().chain(arguments.split_whitespace()))
+fn file(name: &str) -> String {
+    format!("{SCENES}/{name}")
 }
 
 #[test]
 fn every_run_gives_its_expected_rows() {
-    let cases = fs::read_to_string(project(SCENES).join("cases.tsv")).unwrap();
+    let cases = project_text(&file("cases.tsv"));
     let cases: Vec<Vec<_>> = cases.lines().skip(1).map(|line| line.split('\t').collect()).collect();
     assert_eq!(cases.len(), 25);
     for case in &cases {
         // The airfield's reasons would be half a million entries, and are not given.
         let explain = (case[0] != "airfield.stf").then_some("--explain");
-        let output =
-            lights(case[0], case[1]).args(["--format", "jsonl"]).args(explain).output().unwrap();
+        let output = lights(&file(case[0]), case[1])
+            .args(["--format", "jsonl"])
+            .args(explain)
+            .output()
+            .unwrap();
         assert!(output.status.success(), "{case:?}: {:?}", complaint(&output));
         let (rows, expected) =
             (documents(&output.stdout), read_documents(&project(SCENES).join(case[2])));
@@ -82,8 +85,9 @@ fn agrees(light: &Value, expected: &Value) -> bool {
 
 #[test]
 fn the_document_holds_the_same_rows_and_counts_them() {
-    let run =
-        |arguments| documents(&lights("nested-instances.stf", arguments).output().unwrap().stdout);
+    let run = |arguments| {
+        documents(&lights(&file("nested-instances.stf"), arguments).output().unwrap().stdout)
+    };
     let (rows, whole, brief) =
         (run("--format jsonl"), run("--format json"), run("--summary --format json"));
     assert_conforms("lights", whole.iter().chain(&brief));
@@ -100,29 +104,32 @@ fn the_document_holds_the_same_rows_and_counts_them() {
 #[test]
 fn output_does_not_depend_on_the_thread_count() {
     let run = |threads| {
-        lights("airfield.stf", "--format jsonl").env("RAYON_NUM_THREADS", threads).output().unwrap()
+        lights(&file("airfield.stf"), "--format jsonl")
+            .env("RAYON_NUM_THREADS", threads)
+            .output()
+            .unwrap()
     };
     assert!(run("1").stdout == run("5").stdout);
 }
 
 #[test]
 fn a_small_scene() {
-    assert_cmd_snapshot!(lights("override-positional.stf", ""));
+    assert_cmd_snapshot!(lights(&file("override-positional.stf"), ""));
 }
 
 #[test]
 fn a_large_scene() {
-    assert_cmd_snapshot!(lights("airfield.stf", "--set night=TRUE --set runway_lights=0"));
+    assert_cmd_snapshot!(lights(&file("airfield.stf"), "--set night=TRUE --set runway_lights=0"));
 }
 
 #[test]
 fn one_primitive() {
-    assert_cmd_snapshot!(lights("shared-light.stf", "--primitive 0,0,26"));
+    assert_cmd_snapshot!(lights(&file("shared-light.stf"), "--primitive 0,0,26"));
 }
 
 #[test]
 fn faulty_lights_are_named_and_the_rest_is_answered() {
-    assert_cmd_snapshot!(lights("faulty-lights.stf", "--summary"));
+    assert_cmd_snapshot!(lights(&file("faulty-lights.stf"), "--summary"));
 }
 
 #[test]
@@ -162,7 +169,7 @@ fn a_wrong_name_is_an_error() {
         ("airfield.stf", "--primitive 0,0,0", "Transmittal Root 0,0,0 is not a primitive"),
         ("airfield.stf", "--primitive 9,9,9", r#"no object has the id "9,9,9""#),
     ] {
-        let (status, message) = complaint(&lights(scene, arguments).output().unwrap());
+        let (status, message) = complaint(&lights(&file(scene), arguments).output().unwrap());
         assert!(status == 2 && message.contains(expected), "{message}");
     }
 }

@@ -6,19 +6,18 @@ use std::path::PathBuf;
 use insta_cmd::assert_cmd_snapshot;
 use sedris::edit::Editor;
 use sedris::{Class, Document};
-use tempfile::TempDir;
 
-use crate::support::{complaint, project, sedris};
+use crate::support::{Folder, complaint, project, sedris};
 
 const STREET: &str = "tests/data/linked/street.drm";
 const LAMPS: &str = "urn:x-sedris:example:lamps:1";
 
 /// A copy of the street and its library, to spoil.
-struct Delivery(TempDir);
+struct Delivery(Folder);
 
 impl Delivery {
     fn new() -> Self {
-        let delivery = Self(tempfile::tempdir().unwrap());
+        let delivery = Self(Folder::new());
         for name in ["street.drm", "lamps.drm", "sedris.rsl"] {
             fs::copy(project("tests/data/linked").join(name), delivery.path(name)).unwrap();
         }
@@ -26,17 +25,16 @@ impl Delivery {
     }
 
     fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.0.path(name)
     }
 
     fn write(self, name: &str, text: &str) -> Self {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), text).unwrap();
+        self.0.write(name, text);
         self
     }
 
     fn change(self, name: &str, old: &str, new: &str) -> Self {
-        let text = fs::read_to_string(self.path(name)).unwrap();
+        let text = self.0.read(name);
         assert!(text.contains(old), "{old}");
         self.write(name, &text.replace(old, new))
     }
@@ -46,7 +44,7 @@ impl Delivery {
     }
 
     fn findings(&self) -> Vec<String> {
-        let folder = format!("{}{}", self.0.path().display(), std::path::MAIN_SEPARATOR);
+        let folder = self.path("").display().to_string();
         findings(&self.open()).iter().map(|finding| finding.replace(&folder, "")).collect()
     }
 

@@ -1,11 +1,9 @@
 //! `sedris lint`, against the model-labelled corpus and through the binary.
 
-use std::fs;
-
 use insta_cmd::assert_cmd_snapshot;
 use sedris::lint::{self, Severity};
 
-use crate::support::{assert_conforms, documents, project, sedris, shared};
+use crate::support::{assert_conforms, documents, project, project_text, sedris, shared};
 
 fn case(name: &str) -> String {
     format!("tests/data/lint/cases/{name}.stf")
@@ -14,7 +12,7 @@ fn case(name: &str) -> String {
 /// Every case of a registered rule is caught, and draws no error that its label does not allow.
 #[test]
 fn the_corpus_passes() {
-    let table = fs::read_to_string(project("tests/data/lint/cases.tsv")).unwrap();
+    let table = project_text("tests/data/lint/cases.tsv");
     let (mut checked, mut failures) = (0, Vec::new());
     for row in table.lines().skip(1) {
         let [name, rule, objects, _, note] = row.split('\t').collect::<Vec<_>>()[..] else {

@@ -1,11 +1,10 @@
 //! The rules for lighting that is legal but almost surely a mistake.
 
-use std::fs;
 use std::path::Path;
 
 use sedris::lint::{self, Options};
 
-use crate::support::{documents, project, sedris};
+use crate::support::{documents, project, project_text, sedris};
 
 const RULES: [&str; 7] = [
     "useless-light",
@@ -87,7 +86,7 @@ fn the_examples_draw_no_warning() {
 
 #[test]
 fn the_sound_clean_cases_draw_no_warning() {
-    let table = fs::read_to_string(project("tests/data/lint/cases.tsv")).unwrap();
+    let table = project_text("tests/data/lint/cases.tsv");
     let names = table.lines().filter_map(|row| row.split('\t').next());
     let clean: Vec<_> = names.filter(|name| name.starts_with("clean-")).collect();
     assert!(clean.len() > 10);

@@ -1,7 +1,6 @@
 //! Each kind of primitive and control link, against closed forms and dense sampling.
 
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
-use std::fs;
 
 use glam::{DVec3, dvec3};
 use proptest::prelude::*;
@@ -9,21 +8,19 @@ use proptest::test_runner::{RngSeed, TestRunner};
 use sedris::Document;
 use sedris::light::{Cause, Lighting, Options};
 
-use crate::support::{documents, project, sedris};
+use crate::support::{documents, open_as, project, project_text, sedris};
 
 const SHAPES: &str = "tests/data/primitives/shapes.drm";
 const CRANES: &str = "tests/data/primitives/cranes.drm";
 
 /// The shapes, with some of their text replaced.
 fn shapes(edits: &[(&str, &str)]) -> Document {
-    let mut text = fs::read_to_string(project(SHAPES)).unwrap();
+    let mut text = project_text(SHAPES);
     for (from, to) in edits {
         assert!(text.contains(from), "{from}");
         text = text.replacen(from, to, 1);
     }
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("shapes.drm"), text).unwrap();
-    sedris::open(folder.path().join("shapes.drm")).unwrap()
+    open_as("shapes.drm", text).unwrap()
 }
 
 fn at(place: DVec3) -> Options {

@@ -5,32 +5,15 @@ use std::process::Command;
 use insta_cmd::assert_cmd_snapshot;
 use serde_json::{Value, json};
 
-use crate::support::{assert_conforms, complaint, documents, sedris};
+use crate::support::{assert_conforms, assert_near, complaint, documents, lights, lights_jsonl};
 
 const DARK_RUNWAY: &str = "transmittals/airfield.drm --set night=true --set runway_lights=false";
 const AIRFIELD: &str = "transmittals/airfield.stf --set night=true --set runway_lights=true";
 const OVERRIDES: &str = "tests/data/lighting/override-positional.stf";
 
-fn lights(scene: &str, arguments: &str) -> Command {
-    sedris(
-        ["lights"].into_iter().chain(scene.split_whitespace()).chain(arguments.split_whitespace()),
-    )
-}
-
-fn lines(scene: &str, arguments: &str) -> Vec<Value> {
-    let output = lights(scene, arguments).args(["--format", "jsonl"]).output().unwrap();
-    assert!(output.status.success(), "{:?}", complaint(&output));
-    documents(&output.stdout)
-}
-
 fn document(scene: &str, arguments: &str) -> Value {
     documents(&lights(scene, arguments).args(["--format", "json"]).output().unwrap().stdout)
         .remove(0)
-}
-
-fn assert_near(found: &Value, expected: [f64; 3]) {
-    let near = (0..3).all(|part| (found[part].as_f64().unwrap() - expected[part]).abs() < 1e-12);
-    assert!(near, "{found} is not {expected:?}");
 }
 
 #[test]
@@ -48,14 +31,16 @@ fn reasons_carry_their_evidence() {
     let reason = |row: &Value, light: &str| {
         row["reasons"].as_array().unwrap().iter().find(|it| it["light"] == light).unwrap().clone()
     };
-    let row = &lines(OVERRIDES, "--primitive 0,0,109 --explain")[0];
+    let row = &lights_jsonl(OVERRIDES, "--primitive 0,0,109 --explain")[0];
     assert_conforms("lights-row", [row]);
     // Two overrides lie on this path, and each drops what was gathered above it.
     assert_eq!(reason(row, "0,0,26")["by"]["light"], "0,0,64");
     assert_eq!(reason(row, "0,0,64")["by"]["light"], "0,0,118");
 
-    let lamp =
-        reason(&lines(DARK_RUNWAY, "--primitive runway_middle --explain")[0], "runway_edge_lamp");
+    let lamp = reason(
+        &lights_jsonl(DARK_RUNWAY, "--primitive runway_middle --explain")[0],
+        "runway_edge_lamp",
+    );
     let variables =
         json!([{"name": "night", "value": true}, {"name": "runway_lights", "value": false}]);
     assert_eq!(
@@ -68,7 +53,10 @@ fn reasons_carry_their_evidence() {
 fn the_list() {
     assert_cmd_snapshot!(lights("transmittals/airfield.drm", "--list --set night=true"));
     assert_conforms("lights-list", [&document(DARK_RUNWAY, "--list")]);
-    assert_conforms("lights-light", &lines("tests/data/lighting/faulty-lights.stf", "--list"));
+    assert_conforms(
+        "lights-light",
+        &lights_jsonl("tests/data/lighting/faulty-lights.stf", "--list"),
+    );
 }
 
 #[test]
@@ -76,9 +64,9 @@ fn the_light_at_a_point() {
     let lamp = "transmittals/minimal.drm --set lamp_on=true";
     assert_cmd_snapshot!(lights(lamp, "--at -4,0,0"));
     // The lamp is 3 m up, so 5 m away, with 1 / (1 + 0.05 d²).
-    let sample = &lines(lamp, "--at -4,0,0")[0];
-    assert_near(&sample["colours"]["diffuse"], [1.0, 0.9, 0.7].map(|part| part / 2.25));
-    assert_eq!(lines(lamp, "--at 0,0,13.001")[0]["lights"], json!([]));
+    let sample = &lights_jsonl(lamp, "--at -4,0,0")[0];
+    assert_near(&sample["colours"]["diffuse"], [1.0, 0.9, 0.7].map(|part| part / 2.25), 1e-12);
+    assert_eq!(lights_jsonl(lamp, "--at 0,0,13.001")[0]["lights"], json!([]));
     assert_conforms("lights-sample", [sample]);
     assert_conforms(
         "lights-samples",
@@ -88,7 +76,8 @@ fn the_light_at_a_point() {
 
 #[test]
 fn a_primitives_scope_applies_to_a_point() {
-    let count = |arguments| lines(OVERRIDES, arguments)[0]["lights"].as_array().unwrap().len();
+    let count =
+        |arguments| lights_jsonl(OVERRIDES, arguments)[0]["lights"].as_array().unwrap().len();
     // Of the 12 lights that are on, one reaches only 2 m.
     assert_eq!([count("--at 0,0,0"), count("--at 0,0,0 --primitive 0,0,145")], [11, 1]);
 }
@@ -96,19 +85,19 @@ fn a_primitives_scope_applies_to_a_point() {
 #[test]
 fn a_point_is_given_in_the_scenes_own_coordinates() {
     let scene = "tests/data/lighting/celestiodetic.stf";
-    let point = &lines(scene, "--at 0,90,0")[0]["point"];
+    let point = &lights_jsonl(scene, "--at 0,90,0")[0]["point"];
     assert!((point[2].as_f64().unwrap() - 6_356_752.314).abs() < 1e-3, "{point}");
 }
 
 #[test]
 fn each_vertex_has_the_light_at_its_point() {
     let scene = "tests/data/lighting/spots.stf";
-    let samples = lines(scene, "--vertices");
+    let samples = lights_jsonl(scene, "--vertices");
     let lit: Vec<_> = samples.iter().filter(|sample| sample["lights"] != json!([])).collect();
     assert!(lit.len() > 3);
     for sample in lit.into_iter().take(4) {
         let (point, primitive) = (&sample["point"], sample["primitive"].as_str().unwrap());
-        let at = lines(scene, &format!("--at {point} --primitive {primitive}"));
+        let at = lights_jsonl(scene, &format!("--at {point} --primitive {primitive}"));
         assert_eq!(at[0]["lights"], sample["lights"]);
     }
 }
@@ -135,7 +124,7 @@ fn tables_as_csv() {
 
 #[test]
 fn filters_select_from_the_whole_answer() {
-    let all = lines(AIRFIELD, "");
+    let all = lights_jsonl(AIRFIELD, "");
     let has = |row: &Value, test: &dyn Fn(&Value) -> bool| {
         row["lights"].as_array().unwrap().iter().any(test)
     };
@@ -157,7 +146,7 @@ fn filters_select_from_the_whole_answer() {
     for (filter, wanted) in filters {
         let expected: Vec<_> =
             all.iter().filter(|row| wanted(row)).map(|row| &row["row"]).collect();
-        let rows = lines(AIRFIELD, filter);
+        let rows = lights_jsonl(AIRFIELD, filter);
         assert!(
             rows.iter().map(|row| &row["row"]).eq(expected.iter().copied()) && !rows.is_empty(),
             "{filter}"
@@ -174,7 +163,7 @@ fn filters_select_from_the_whole_answer() {
 
 #[test]
 fn a_classification_selects_what_stands_for_it() {
-    let primitives: Vec<_> = lines(DARK_RUNWAY, "--classification runway")
+    let primitives: Vec<_> = lights_jsonl(DARK_RUNWAY, "--classification runway")
         .iter()
         .map(|row| row["primitive"].clone())
         .collect();

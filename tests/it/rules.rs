@@ -3,7 +3,7 @@
 use insta_cmd::assert_cmd_snapshot;
 use sedris::lint;
 
-use crate::support::{assert_conforms, complaint, documents, sedris};
+use crate::support::{assert_conforms, complaint, documents, sedris, stdout};
 
 #[test]
 fn a_rule() {
@@ -12,7 +12,7 @@ fn a_rule() {
 
 #[test]
 fn the_list_has_a_line_for_each_rule() {
-    let text = String::from_utf8(sedris(["rules"]).output().unwrap().stdout).unwrap();
+    let text = stdout(&mut sedris(["rules"]));
     for rule in lint::rules() {
         let line = text.lines().find(|line| line.split(' ').next() == Some(rule.id()));
         assert!(line.is_some_and(|line| line.ends_with(rule.summary())), "{}", rule.id());

@@ -5,35 +5,30 @@ use std::process::Output;
 
 use insta_cmd::assert_cmd_snapshot;
 use serde_json::{Value, json};
-use tempfile::TempDir;
 
-use crate::support::{assert_conforms, complaint, documents, project, sedris, shared};
+use crate::support::{
+    Folder, assert_conforms, assert_near, complaint, documents, project, sedris, shared,
+};
 
 const COURTYARD: &str = "transmittals/courtyard.scene";
 const SLIPS: &str = "tests/data/scenegraph/slips.scene";
 const SLAB: &str = r#"<object file="slab.obj"/>"#;
 
 /// A folder with `a.scene` and the example's slab, which is 10 m square around the origin.
-struct Scene(TempDir);
+struct Scene(Folder);
 
 impl Scene {
     fn new(content: &str) -> Self {
-        let scene = Self(tempfile::tempdir().unwrap());
+        let scene = Self(Folder::new());
         for name in ["slab.obj", "slab.mtl"] {
-            scene.put(name, fs::read(project("transmittals").join(name)).unwrap());
+            scene.0.write(name, fs::read(project("transmittals").join(name)).unwrap());
         }
-        scene.put("a.scene", format!("<world>{content}</world>"));
+        scene.0.write("a.scene", format!("<world>{content}</world>"));
         scene
     }
 
-    fn put(&self, name: &str, bytes: impl AsRef<[u8]>) {
-        let path = self.0.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, bytes).unwrap();
-    }
-
     fn run(&self, line: &str) -> Output {
-        sedris(line.split(' ')).current_dir(self.0.path()).output().unwrap()
+        self.0.command(line).output().unwrap()
     }
 
     fn json(&self, line: &str) -> Value {
@@ -55,11 +50,6 @@ impl Scene {
     fn light(&self) -> Value {
         self.json("lights --list")["lights"][0].take()
     }
-}
-
-fn assert_near(found: &Value, expected: [f64; 3]) {
-    let is_near = |axis: usize| (found[axis].as_f64().unwrap() - expected[axis]).abs() < 1e-9;
-    assert!((0..3).all(is_near), "{found} is not {expected:?}");
 }
 
 #[test]
@@ -111,7 +101,7 @@ fn nodes_at_rest_place_their_lights() {
     ] {
         let name = node.split(' ').next().unwrap();
         let scene = Scene::new(&format!(r#"<{node}><light position="1 0 0"/></{name}>"#));
-        assert_near(&scene.light()["position"], position);
+        assert_near(&scene.light()["position"], position, 1e-9);
     }
 }
 
@@ -152,14 +142,14 @@ fn attributes_are_typed_and_have_the_manuals_defaults() {
 fn meshes_are_found_by_windows_paths_in_any_case() {
     let scene = Scene::new(r#"<object file="Parts\WEDGE.obj"/><directory path=".\barn\"/>"#);
     let wedge = "\u{feff}v 0 0 0\r\nv 1 0 0\r\nv 0 1 0\r\nf -3/1 -2/1 -1/1 # last\r\n";
-    scene.put("Barn/parts/wedge.OBJ", wedge);
+    scene.0.write("Barn/parts/wedge.OBJ", wedge);
     assert_eq!(scene.rows().len(), 1);
 }
 
 #[test]
 fn every_command_warns_of_a_mesh_that_it_lacks() {
     let scene = Scene::new(r#"<object file="absent.obj"/><object file="bad.obj"/>"#);
-    scene.put("bad.obj", "v 0 0 0\nf 1 2 3\n");
+    scene.0.write("bad.obj", "v 0 0 0\nf 1 2 3\n");
     for command in ["info", "tree", "lint", "lights", "diff a.scene", "convert --to drm"] {
         let output = if command.starts_with("convert") { " -" } else { "" };
         let (status, message) = complaint(&scene.run(&format!("{command} a.scene{output}")));
@@ -180,7 +170,7 @@ fn the_encoding_makes_no_difference() {
         format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
         latin.chars().map(|c| c as u8).collect(),
     ] {
-        scene.put("a.scene", bytes);
+        scene.0.write("a.scene", bytes);
         assert_eq!(scene.light()["attributes"]["name"], "café");
     }
 }
@@ -202,7 +192,7 @@ fn malformed_xml_is_refused_at_its_place() {
         deep.as_bytes(),
     ]
     .map(|bytes| {
-        scene.put("a.scene", bytes);
+        scene.0.write("a.scene", bytes);
         let (status, message) = complaint(&scene.run("info a.scene"));
         assert_eq!(status, 2, "{message}");
         message

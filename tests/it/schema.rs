@@ -4,7 +4,7 @@ use insta_cmd::assert_cmd_snapshot;
 use sedris::Class;
 use serde_json::json;
 
-use crate::support::{assert_conforms, complaint, documents, sedris};
+use crate::support::{assert_conforms, complaint, documents, sedris, stdout};
 
 #[test]
 fn a_class() {
@@ -25,7 +25,7 @@ fn a_mistyped_name_gets_a_suggestion() {
 
 #[test]
 fn the_hierarchy_has_each_class_under_its_superclass() {
-    let text = String::from_utf8(sedris(["schema"]).output().unwrap().stdout).unwrap();
+    let text = stdout(&mut sedris(["schema"]));
     assert_eq!(text.lines().count(), Class::all().count());
     assert!(text.contains(
         "\n  Light Source (abstract)\n    Base Positional Light (abstract)\n      \

@@ -2,12 +2,10 @@
 
 use std::fs;
 
-use crate::support::{sedris, subcommands};
+use crate::support::{sedris, stdout, subcommands};
 
 fn script(shell: &str) -> String {
-    let output = sedris(["completions", shell]).output().unwrap();
-    assert!(output.status.success(), "{shell}");
-    String::from_utf8(output.stdout).unwrap()
+    stdout(&mut sedris(["completions", shell]))
 }
 
 #[test]

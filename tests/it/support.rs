@@ -5,11 +5,18 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{env, fs};
 
+use sedris::{Document, OpenError};
 use serde_json::Value;
+use tempfile::TempDir;
 
 /// A path within the project.
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The text of a file within the project.
+pub fn project_text(path: &str) -> String {
+    fs::read_to_string(project(path)).unwrap()
 }
 
 /// A path within the conformance data, which is `../shared` or where `SEDRIS_SHARED` says.
@@ -27,9 +34,70 @@ pub fn sedris<S: AsRef<std::ffi::OsStr>>(arguments: impl IntoIterator<Item = S>)
     command
 }
 
+/// `sedris lights`. `scene` is a file, perhaps with the flags that several calls have in common.
+pub fn lights(scene: &str, flags: &str) -> Command {
+    sedris(["lights"].into_iter().chain(scene.split_whitespace()).chain(flags.split_whitespace()))
+}
+
+/// What [`lights`] prints as JSON Lines. It must succeed.
+#[track_caller]
+pub fn lights_jsonl(scene: &str, flags: &str) -> Vec<Value> {
+    documents(stdout(lights(scene, flags).args(["--format", "jsonl"])).as_bytes())
+}
+
+/// The standard output of a command, which must succeed.
+#[track_caller]
+pub fn stdout(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    assert!(output.status.success(), "{command:?}: {:?}", complaint(&output));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// A temporary folder to write inputs and run commands in.
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// A folder with one file.
+    pub fn with(name: &str, content: impl AsRef<[u8]>) -> Self {
+        let folder = Self::new();
+        folder.write(name, content);
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Also creates the folders that `name` leads through.
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The binary, run in this folder with the words of `line`.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = sedris(line.split_whitespace());
+        command.current_dir(&self.0);
+        command
+    }
+}
+
+/// Opens `content` as a file called `name`.
+pub fn open_as(name: &str, content: impl AsRef<[u8]>) -> Result<Document, OpenError> {
+    sedris::open(Folder::with(name, content).path(name))
+}
+
 /// The names of the binary's commands, as its help lists them.
 pub fn subcommands() -> Vec<String> {
-    let help = String::from_utf8(sedris(["--help"]).output().unwrap().stdout).unwrap();
+    let help = stdout(&mut sedris(["--help"]));
     let lines = help.split_once("Commands:\n").unwrap().1.lines().take_while(|it| !it.is_empty());
     let names = lines.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
     names.filter(|name| !["", "help"].contains(name)).map(Into::into).collect()
@@ -62,6 +130,13 @@ pub fn read_documents(path: &Path) -> Vec<Value> {
         flate2::read::GzDecoder::new(&compressed[..]).read_to_end(&mut bytes).unwrap();
     }
     documents(&bytes)
+}
+
+/// Compares a JSON array of three numbers, such as a position or a colour.
+#[track_caller]
+pub fn assert_near(found: &Value, expected: [f64; 3], tolerance: f64) {
+    let is_near = |axis: usize| (found[axis].as_f64().unwrap() - expected[axis]).abs() < tolerance;
+    assert!((0..3).all(is_near), "{found} is not {expected:?}");
 }
 
 /// Holds documents to `schema/reports/NAME.schema.json`.

@@ -1,29 +1,25 @@
 //! Reading the text form: what it means, and what is said about mistakes.
 
-use std::fs;
-
 use insta_cmd::assert_cmd_snapshot;
 use proptest::prelude::*;
 use sedris::graph::{Bulk, Cell, Mesh};
 use sedris::{Class, Document, OpenError};
 use serde_json::json;
 
-use crate::support::{assert_conforms, complaint, documents, project, sedris};
+use crate::support::{
+    Folder, assert_conforms, complaint, documents, open_as, project_text, sedris,
+};
 
 fn fixture(name: &str) -> String {
-    fs::read_to_string(project(&format!("tests/data/text/{name}.drm"))).unwrap()
+    project_text(&format!("tests/data/text/{name}.drm"))
 }
 
 fn open(text: impl AsRef<[u8]>) -> Result<Document, OpenError> {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("t.drm"), text).unwrap();
-    sedris::open(folder.path().join("t.drm"))
+    open_as("t.drm", text)
 }
 
 fn run(arguments: &[&str], text: impl AsRef<[u8]>) -> std::process::Output {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("t.drm"), text).unwrap();
-    sedris(arguments).arg("t.drm").current_dir(folder.path()).output().unwrap()
+    Folder::with("t.drm", text).command("").args(arguments).arg("t.drm").output().unwrap()
 }
 
 fn refusal(text: impl AsRef<[u8]>) -> String {

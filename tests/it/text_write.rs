@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::{complaint, project, sedris};
+use crate::support::{Folder, complaint, project, project_text, sedris};
 
 fn printed(input: &Path) -> String {
     let folder = tempfile::tempdir().unwrap();
@@ -14,14 +14,11 @@ fn printed(input: &Path) -> String {
 }
 
 fn reprinted(text: &str) -> String {
-    let folder = tempfile::tempdir().unwrap();
-    let input = folder.path().join("in.drm");
-    fs::write(&input, text).unwrap();
-    printed(&input)
+    printed(&Folder::with("in.drm", text).path("in.drm"))
 }
 
 fn example(name: &str) -> String {
-    fs::read_to_string(project(&format!("transmittals/{name}.drm"))).unwrap()
+    project_text(&format!("transmittals/{name}.drm"))
 }
 
 #[test]

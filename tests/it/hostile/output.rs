@@ -56,7 +56,7 @@ fn results_that_do_not_fit_are_an_error() {
 #[test]
 fn a_file_that_does_not_fit_is_an_error_and_the_old_one_stays() {
     let content = |input: &Input| -> BTreeMap<OsString, Vec<u8>> {
-        let entries = fs::read_dir(input.folder.path()).unwrap().map(Result::unwrap);
+        let entries = fs::read_dir(input.path("")).unwrap().map(Result::unwrap);
         entries.map(|entry| (entry.file_name(), fs::read(entry.path()).unwrap())).collect()
     };
     let converters = ["stf", "drm", "json", "scene", "gltf", "glb"]
