@@ -48,7 +48,8 @@ impl Editor {
         let cells = Column::from_cells(kind, cells)
             .map_err(|at| refuse(format!("cell {at} is not of the column's type")))?;
 
-        // Columns that a change of axes or descriptions has outdated make way for their successors.
+        // Columns that no longer fit the axes or descriptions are dropped, so that they can be
+        // replaced one at a time.
         let mut columns = match owner.bulk().map_err(|error| refuse(error.to_string()))?.as_deref()
         {
             Some(Bulk::Table(columns)) => columns.clone(),

@@ -121,7 +121,7 @@ impl Editor {
         Ok(())
     }
 
-    /// Refuses to part with an object that some relationship needs as its link object.
+    /// Refuses to remove an object that some relationship needs as its link object.
     pub(super) fn refuse_needed_link(&self, link: Object<'_>) -> Edited {
         if !link.class().is_link() {
             return Ok(());

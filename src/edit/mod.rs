@@ -42,7 +42,8 @@ use crate::validate::relationships::{self, RelationshipFault};
 #[derive(Clone, Debug)]
 pub struct Editor {
     transmittal: Transmittal,
-    /// What [`Self::finish`] judges. Faults elsewhere came with the file, and are not ours.
+    /// The objects that were created or relinked. [`Self::finish`] checks only these, since faults
+    /// elsewhere were in the file already.
     touched: BTreeSet<Handle>,
 }
 

@@ -48,7 +48,8 @@ impl Cone {
                 point.z >= 0.0 && (across / tangents).length_squared() <= point.z * point.z
             }
             Cone::Wide(halves) => {
-                // Straight behind the tip every bearing applies, so the widest one decides.
+                // A point straight behind the tip has no bearing around the axis, so the widest is
+                // used.
                 let widest = if halves.x < halves.y { DVec2::Y } else { DVec2::X };
                 let angles = across.normalize_or(widest) * across.length().atan2(point.z + 0.0);
                 (angles / halves).length_squared() <= 1.0 + 1e-14
@@ -61,7 +62,7 @@ impl Cone {
         let (across, distance) = (centre.truncate().abs(), centre.length());
         match *self {
             Cone::Empty => false,
-            // It lies within four planes.
+            // A narrow cone lies inside a pyramid of four planes.
             Cone::Narrow(tangents) => {
                 let secants = (1.0 + tangents * tangents).map(f64::sqrt);
                 (across - tangents * centre.z).cmple(secants * radius).all()
@@ -87,9 +88,11 @@ impl Cone {
             return Some(nearest);
         }
         let on_edges = simplex.edges().flat_map(|edge| self.crossings(edge));
-        let leanings =
-            simplex.away().into_iter().flat_map(|normal| self.leanings(normal.normalize()));
-        let on_face = leanings.filter_map(|direction| simplex.pierce(direction));
+        let closest_directions = simplex
+            .away()
+            .into_iter()
+            .flat_map(|normal| self.closest_directions(normal.normalize()));
+        let on_face = closest_directions.filter_map(|direction| simplex.pierce(direction));
         shortest(on_edges.chain(on_face)).filter(within_reach)
     }
 
@@ -120,7 +123,7 @@ impl Cone {
     }
 
     /// The directions in the surface that are closer to a unit `normal` than their neighbours.
-    fn leanings(&self, normal: DVec3) -> Points {
+    fn closest_directions(&self, normal: DVec3) -> Points {
         match *self {
             Cone::Empty => Points::new(),
             Cone::Narrow(tangents) => [project(normal, tangents)].into_iter().collect(),
@@ -185,7 +188,7 @@ impl Rim {
                 |at: f64| (self.height(at + 1e-6) > self.height(at - 1e-6)) == rises(index);
             bisect(index as f64 * step, (index + 2) as f64 * step, 24, as_before)
         });
-        // A level rim has no turn, and any of its directions will do.
+        // A rim of constant height has no peak or trough, so any of its directions will do.
         let turns: SmallVec<_> = turns.collect();
         if turns.is_empty() { SmallVec::from_slice(&[0.0]) } else { turns }
     }

@@ -22,7 +22,8 @@ impl Plane {
         let first = *ring.first()?;
         let fan = || ring.array_windows().map(|&[a, b]| (a - first).cross(b - first));
         let widest = fan().max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
-        // Turning every triangle to one side keeps the halves of a bow tie from cancelling.
+        // Flipping every triangle's normal to the same side keeps the two halves of a self-crossing
+        // ring from cancelling.
         let normal: DVec3 = fan().map(|normal| normal * normal.dot(widest).signum()).sum();
         let mean = ring.iter().map(|&corner| corner - first).sum::<DVec3>() / ring.len() as f64;
         Some(Self { origin: first + mean, normal: normal.try_normalize()? })
@@ -99,11 +100,12 @@ pub(crate) fn self_contact(ring: &[DVec2], margin: f64) -> Option<[usize; 2]> {
     if ring.len() <= FEW {
         return contact_among_all_pairs(ring, margin);
     }
-    let ends = |(index, [a, b]): (usize, Segment)| Ends::new([a.x, a.y, b.x, b.y], index);
+    let ends = |(index, [a, b]): (usize, Segment)| SegmentEnds::new([a.x, a.y, b.x, b.y], index);
     let tree = RTree::bulk_load(sides(ring).enumerate().map(ends).collect());
     sides(ring).enumerate().find_map(|(first, segment)| {
         // Twice the margin leaves room for rounding.
-        let near = tree.locate_with_selection_function(Near { segment, margin: 2.0 * margin });
+        let near =
+            tree.locate_with_selection_function(NearSegment { segment, margin: 2.0 * margin });
         let later = near.map(|found| found.data).filter(|&second| second > first);
         later.map(|second| [first, second]).filter(|&pair| sides_meet(ring, pair, margin)).min()
     })
@@ -127,21 +129,22 @@ fn sides_meet(ring: &[DVec2], [first, second]: [usize; 2], margin: f64) -> bool 
 
 /// A numbered segment as one point in four dimensions. A tree of these keeps the long, slanting
 /// sides of a star or comb apart, whereas their boxes in the plane would all overlap.
-type Ends = GeomWithData<[f64; 4], usize>;
+type SegmentEnds = GeomWithData<[f64; 4], usize>;
 
 /// Selects at least the segments that come within a margin of one.
-struct Near {
+struct NearSegment {
     segment: Segment,
     margin: f64,
 }
 
-impl SelectionFunction<Ends> for Near {
+impl SelectionFunction<SegmentEnds> for NearSegment {
     fn should_unpack_parent(&self, envelope: &AABB<[f64; 4]>) -> bool {
         let Self { segment: [a, b], margin } = *self;
         let (low, high) = (envelope.lower(), envelope.upper());
         let boxes = [0, 2].map(|at| [low, high].map(|corner| DVec2::from_slice(&corner[at..]) - a));
         let along = (b - a).try_normalize().unwrap_or(DVec2::X);
-        // Each segment leads from one box to the other, so what parts us from both parts us from it.
+        // Each segment starts in one box and ends in the other. If both boxes lie beyond our
+        // segment on the same side, none of their segments can come near it.
         [(along, a.distance(b)), (along.perp(), 0.0)].into_iter().all(|(axis, length)| {
             let spans = boxes.map(|[low, high]| [low * axis, high * axis]);
             spans.iter().any(|[p, q]| p.min(*q).element_sum() <= length + margin)

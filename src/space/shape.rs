@@ -51,7 +51,8 @@ impl Shape {
 
     /// A transformed figure. It shares the figure's triangles, so it costs nothing to make.
     pub fn figure(figure: Figure, mut placed: DAffine3) -> Self {
-        // A solid is its own mirror image, and turning it back keeps its triangles facing out.
+        // A mirroring matrix would turn the triangles inwards. The solids are symmetric, so undoing
+        // the mirror keeps the same shape.
         if figure != Figure::Disc && placed.matrix3.determinant() < 0.0 {
             placed.matrix3.z_axis *= -1.0;
         }
@@ -87,7 +88,7 @@ impl Shape {
         self.bounds
     }
 
-    /// Points of it that cost nothing to find. There may be none.
+    /// Some of its corners, if they are at hand without any computation. There may be none.
     #[inline]
     pub fn some_corners(&self) -> impl Iterator<Item = DVec3> {
         let corners = match &self.body {
@@ -180,7 +181,8 @@ pub(crate) fn triangulate(points: &[DVec3], holes: &[usize]) -> SmallVec<[[usize
     let wound = |&[a, b, c]: &[usize; 3]| if turn([a, b, c]) < 0.0 { [a, c, b] } else { [a, b, c] };
     let mut triangles: SmallVec<_> = corners.as_chunks().0.iter().map(wound).collect();
 
-    // A corner that looks straight along the normal is dropped, yet may stand out of the plane.
+    // Triangulation drops a corner that is in line with its neighbours as seen along the normal. It
+    // may still stand out of the plane, so it gets a triangle of its own.
     let mut is_used = vec![false; points.len()];
     corners.iter().for_each(|&corner| is_used[corner] = true);
     let Some(mut anchor) = (0..count).find(|&index| is_used[index]) else { return triangles };

@@ -52,13 +52,14 @@ impl Simplex {
         }
     }
 
-    /// A triangle's normal, on the side from which it runs counter-clockwise. A sliver has none to
-    /// speak of.
+    /// A triangle's normal, on the side from which it runs counter-clockwise. `None` if it is too
+    /// thin to have a reliable one.
     #[inline]
     pub fn normal(&self) -> Option<DVec3> {
         let &Simplex::Triangle([a, b, c]) = self else { return None };
         let normal = (b - a).cross(c - a);
-        // At this thinness, the normal's rounding costs as much as taking only the edges.
+        // Below this area, rounding in the normal causes more error than treating the triangle as
+        // its three edges.
         let has_area =
             normal.length_squared() > 1e-16 * (b - a).length_squared() * (c - a).length_squared();
         has_area.then_some(normal)

@@ -17,7 +17,7 @@ pub(super) struct Tree {
     boxes: Vec<[DVec3; 2]>,
 }
 
-/// What a search meets.
+/// What a search visits: a box, which it may skip, or a simplex.
 #[derive(Clone, Copy)]
 pub(crate) enum Piece {
     /// The lowest and highest corners of a box around some simplices.

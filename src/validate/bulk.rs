@@ -1,4 +1,4 @@
-//! Whether bulk data has the size that its owner describes. A part that was never written fits.
+//! Whether bulk data has the size that its owner describes. Unwritten parts are not checked.
 
 use crate::graph::{Bulk, CellKind, Column, Mesh, Object, Value};
 use crate::schema::Class;

@@ -1,4 +1,4 @@
-//! Holds an object's components, aggregates and associates to the relationships of its class.
+//! Checks an object's components, aggregates and associates against the relationships of its class.
 
 use std::sync::OnceLock;
 
@@ -25,7 +25,7 @@ pub(crate) enum RelationshipFault<'a> {
 }
 
 /// The relationships of one class in one role, indexed. No two of them admit the same class.
-struct Table {
+struct RelationshipIndex {
     relationships: &'static [Relationship],
     /// For each class code, the position of the relationship that admits it.
     admitting: [Option<u8>; CODES],
@@ -37,23 +37,25 @@ struct Table {
     sufficient: ClassSet,
 }
 
-impl Table {
+impl RelationshipIndex {
     #[inline]
-    fn of(class: Class, role: Role) -> &'static Table {
-        &Table::all(class)[role as usize]
+    fn of(class: Class, role: Role) -> &'static RelationshipIndex {
+        &RelationshipIndex::all(class)[role as usize]
     }
 
     /// In the order of [`Role`].
     #[inline]
-    fn all(class: Class) -> &'static [Table; 3] {
-        static TABLES: [OnceLock<Box<[Table; 3]>>; CODES] = [const { OnceLock::new() }; CODES];
+    fn all(class: Class) -> &'static [RelationshipIndex; 3] {
+        static TABLES: [OnceLock<Box<[RelationshipIndex; 3]>>; CODES] =
+            [const { OnceLock::new() }; CODES];
         let roles = [Role::Component, Role::Aggregate, Role::Associate];
-        TABLES[class as usize].get_or_init(|| Box::new(roles.map(|role| Table::new(class, role))))
+        TABLES[class as usize]
+            .get_or_init(|| Box::new(roles.map(|role| RelationshipIndex::new(class, role))))
     }
 
-    fn new(class: Class, role: Role) -> Table {
+    fn new(class: Class, role: Role) -> RelationshipIndex {
         let relationships = class.relationships(role);
-        let mut table = Table {
+        let mut table = RelationshipIndex {
             relationships,
             admitting: [None; CODES],
             mandatory: 0,
@@ -83,7 +85,7 @@ impl Table {
 
     /// Whether a list is sound and has at most one entry, as those of most objects do.
     #[inline(always)]
-    fn plainly_admits(&self, object: Object<'_>, role: Role) -> bool {
+    fn is_short_and_valid(&self, object: Object<'_>, role: Role) -> bool {
         let mut list = object.list(role);
         let Some((handle, edge)) = list.next() else { return self.mandatory | self.inbound == 0 };
         edge.link().is_none()
@@ -95,18 +97,19 @@ impl Table {
     }
 }
 
-/// Whether an object's lists are so short that a glance shows them to be sound.
+/// The fast path: whether each of an object's lists has at most one entry and is valid. If not,
+/// [`check`] decides.
 #[inline]
 pub(crate) fn is_plain(object: Object<'_>) -> bool {
-    let [components, aggregates, associates] = Table::all(object.class());
-    components.plainly_admits(object, Role::Component)
-        && aggregates.plainly_admits(object, Role::Aggregate)
-        && associates.plainly_admits(object, Role::Associate)
+    let [components, aggregates, associates] = RelationshipIndex::all(object.class());
+    components.is_short_and_valid(object, Role::Component)
+        && aggregates.is_short_and_valid(object, Role::Aggregate)
+        && associates.is_short_and_valid(object, Role::Associate)
 }
 
 /// The relationship under which an object of `class` may list one of `other` in `role`.
 pub(crate) fn admitting(class: Class, role: Role, other: Class) -> Option<&'static Relationship> {
-    let table = Table::of(class, role);
+    let table = RelationshipIndex::of(class, role);
     table.admitting[other as usize].map(|at| &table.relationships[usize::from(at)])
 }
 
@@ -118,18 +121,18 @@ pub(crate) fn link_suits(relationship: &Relationship, link: Option<Class>) -> bo
     }
 }
 
-/// Checks one of an object's lists in a single walk. An entry of unknown class, because it is
-/// damaged or in another transmittal, is taken to be one that is needed.
+/// Checks one of an object's lists in a single walk. An entry that is damaged or in another
+/// transmittal has no known class, so it is assumed to be whatever the list lacks.
 #[inline]
 pub(crate) fn check<'a>(object: Object<'a>, role: Role, report: impl FnMut(RelationshipFault<'a>)) {
-    let table = Table::of(object.class(), role);
-    if !table.plainly_admits(object, role) {
+    let table = RelationshipIndex::of(object.class(), role);
+    if !table.is_short_and_valid(object, role) {
         check_in_full(table, object, role, report);
     }
 }
 
 fn check_in_full<'a>(
-    table: &Table,
+    table: &RelationshipIndex,
     object: Object<'a>,
     role: Role,
     mut report: impl FnMut(RelationshipFault<'a>),
@@ -137,7 +140,8 @@ fn check_in_full<'a>(
     let transmittal = object.transmittal();
     let (mut counts, mut to_check) = ([0_u32; MOST], table.mandatory | table.inbound);
     let mut unknown = 0;
-    // Components are usually stored in the order of their list, which rules out a repeat.
+    // Components are usually stored in the order of their list. If they are, none can be repeated,
+    // and the search for repeats is skipped.
     let (mut previous, mut in_stored_order) = (Handle(u32::MAX), true);
 
     for (handle, edge) in object.list(role) {

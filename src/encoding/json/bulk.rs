@@ -6,7 +6,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visit
 use serde::ser::{SerializeMap, Serializer};
 use serde::{Deserialize, Serialize};
 
-use super::value::{Given, Streamed};
+use super::value::{LazyList, ParsedValue};
 use crate::graph::{Bulk, Cell, CellKind, Column, Hex, Mesh, Object, Plain, from_hex};
 use crate::limits;
 use crate::schema::Class;
@@ -21,15 +21,15 @@ pub(super) const COLUMN_KEYS: [(CellKind, &str); 5] = [
 ];
 
 /// Bulk data to write, and its owner.
-pub(super) struct Written<'a>(pub &'a Bulk, pub Object<'a>);
+pub(super) struct WrittenBulk<'a>(pub &'a Bulk, pub Object<'a>);
 
-impl Serialize for Written<'_> {
+impl Serialize for WrittenBulk<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         match self.0 {
             Bulk::Image(levels) => {
                 let levels = || levels.iter().map(|level| level.as_deref().map(Hex));
-                map.serialize_entry("levels", &Streamed(levels))?;
+                map.serialize_entry("levels", &LazyList(levels))?;
             }
             Bulk::Mesh(mesh) => {
                 let [_, width] = self.1.mesh_shape();
@@ -39,14 +39,14 @@ impl Serialize for Written<'_> {
                     let rows = || {
                         table
                             .chunks(width.max(1))
-                            .map(|row| Streamed(move || row.iter().map(number)))
+                            .map(|row| LazyList(move || row.iter().map(number)))
                     };
-                    map.serialize_entry(key, &Streamed(rows))?;
+                    map.serialize_entry(key, &LazyList(rows))?;
                 }
             }
             Bulk::Table(columns) => {
                 let columns = || columns.iter().map(|column| column.as_ref().map(Cells));
-                map.serialize_entry("columns", &Streamed(columns))?;
+                map.serialize_entry("columns", &LazyList(columns))?;
             }
         }
         map.end()
@@ -57,23 +57,23 @@ struct Cells<'a>(&'a Column);
 
 impl Serialize for Cells<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let cells = Streamed(|| self.0.cells().map(|cell| cell.map(Cell::to_plain)));
+        let cells = LazyList(|| self.0.cells().map(|cell| cell.map(Cell::to_plain)));
         let key = COLUMN_KEYS.iter().filter(|(kind, _)| *kind == self.0.kind);
         serializer.collect_map(key.map(|(_, key)| (key, &cells)))
     }
 }
 
-/// Bulk data as it was read, before it is held to its owner.
+/// Bulk data as it was read, before it is checked against its owner's fields.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "bulk data in braces")]
-pub(super) struct GivenBulk {
+pub(super) struct ParsedBulk {
     levels: Option<Vec<Option<Level>>>,
     faces: Option<Vec<Vec<Option<MeshNumber>>>>,
     adjacent: Option<Vec<Vec<Option<MeshNumber>>>>,
-    columns: Option<Vec<Option<GivenColumn>>>,
+    columns: Option<Vec<Option<ParsedColumn>>>,
 }
 
-impl GivenBulk {
+impl ParsedBulk {
     /// The data, if it has the kind and the size that its owner describes.
     pub fn fit(self, owner: Object<'_>) -> Result<Bulk, String> {
         match (self, owner.class()) {
@@ -160,13 +160,13 @@ impl TryFrom<String> for Level {
 }
 
 #[derive(Deserialize)]
-#[serde(try_from = "Given")]
+#[serde(try_from = "ParsedValue")]
 struct MeshNumber(u32);
 
-impl TryFrom<Given> for MeshNumber {
+impl TryFrom<ParsedValue> for MeshNumber {
     type Error = String;
 
-    fn try_from(Given(given): Given) -> Result<Self, String> {
+    fn try_from(ParsedValue(given): ParsedValue) -> Result<Self, String> {
         match given {
             Plain::Integer(number @ 0..=0xffff_ffff) => Ok(MeshNumber(number as u32)),
             _ => Err(format!("expected the number of a vertex or face, found {given}")),
@@ -174,9 +174,9 @@ impl TryFrom<Given> for MeshNumber {
     }
 }
 
-struct GivenColumn(Column);
+struct ParsedColumn(Column);
 
-impl<'de> Deserialize<'de> for GivenColumn {
+impl<'de> Deserialize<'de> for ParsedColumn {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_map(ColumnVisitor)
     }
@@ -185,18 +185,18 @@ impl<'de> Deserialize<'de> for GivenColumn {
 struct ColumnVisitor;
 
 impl<'de> Visitor<'de> for ColumnVisitor {
-    type Value = GivenColumn;
+    type Value = ParsedColumn;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "a column with one of the keys {}", COLUMN_KEYS.map(|(_, key)| key).join(", "))
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<GivenColumn, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<ParsedColumn, A::Error> {
         let refusal = || de::Error::custom(format_args!("expected {}", &self as &dyn de::Expected));
         let given = map.next_key::<String>()?.unwrap_or_default();
         let &(kind, key) = COLUMN_KEYS.iter().find(|(_, key)| *key == given).ok_or_else(refusal)?;
         let column = map.next_value_seed(CellsVisitor { kind, key })?;
-        map.next_key::<String>()?.map_or(Ok(GivenColumn(column)), |_| Err(refusal()))
+        map.next_key::<String>()?.map_or(Ok(ParsedColumn(column)), |_| Err(refusal()))
     }
 }
 
@@ -235,7 +235,7 @@ impl<'de> Visitor<'de> for CellsVisitor {
             Some(_) if let Err(past) = limits::CELLS.admit(index + 1) => {
                 Err(de::Error::custom(format_args!("the column has {past}")))
             }
-            Some(Some(Given(given))) => {
+            Some(Some(ParsedValue(given))) => {
                 Ok(Some(Some(Cell::from_plain(&given).ok_or_else(|| misfit(index))?)))
             }
             Some(None) => Ok(Some(None)),

@@ -57,7 +57,7 @@ impl From<serde_json::Error> for JsonError {
             Category::Io => return Self::Io(error.into()),
             Category::Eof => "the file ends too soon; write or copy it again".into(),
             Category::Syntax => format!("this is not valid JSON: {cause}"),
-            // What serde calls a field is a key here: fields are the DRM's.
+            // Messages say "key" for serde's "field", which here means a DRM field.
             Category::Data => match cause.split_once(" field ") {
                 Some(("duplicate", key)) => format!("the key {key} is given twice; keep one"),
                 Some(("missing", key)) => format!("the key {key} is missing; add it"),
@@ -65,7 +65,7 @@ impl From<serde_json::Error> for JsonError {
                 _ => cause.into(),
             },
         };
-        // serde repeats keys as they are.
+        // serde quotes keys unescaped, so control characters could reach the terminal.
         Self::At { line, column, cause: cause.replace(char::is_control, "\u{fffd}") }
     }
 }

@@ -22,9 +22,9 @@ pub(super) enum Reference {
     External(External),
 }
 
-/// A [`Name`] without its text, so that references can wait for the objects that come later.
+/// A [`Name`] as a number, so that a forward reference is cheap to keep until it can be resolved.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Symbol {
+pub(super) enum InternedId {
     Number(u32),
     Text(u32),
 }
@@ -34,38 +34,40 @@ pub(super) enum Symbol {
 pub(super) struct Ids {
     texts: IndexSet<Box<str>>,
     is_in_place: Vec<bool>,
-    displaced: HashMap<Symbol, Handle>,
+    displaced: HashMap<InternedId, Handle>,
 }
 
 impl Ids {
-    pub fn symbol(&mut self, name: Name) -> Symbol {
+    pub fn symbol(&mut self, name: Name) -> InternedId {
         match name {
-            Name::Number(number) => Symbol::Number(number),
-            Name::Text(text) => Symbol::Text(self.texts.insert_full(text).0 as u32),
+            Name::Number(number) => InternedId::Number(number),
+            Name::Text(text) => InternedId::Text(self.texts.insert_full(text).0 as u32),
         }
     }
 
-    pub fn name(&self, symbol: Symbol) -> Name {
+    pub fn name(&self, symbol: InternedId) -> Name {
         match symbol {
-            Symbol::Number(number) => Name::Number(number),
-            Symbol::Text(index) => Name::Text(self.texts[index as usize].clone()),
+            InternedId::Number(number) => Name::Number(number),
+            InternedId::Text(index) => Name::Text(self.texts[index as usize].clone()),
         }
     }
 
     /// Gives the next object its id, and says whether that was free.
-    pub fn define(&mut self, id: Symbol) -> bool {
+    pub fn define(&mut self, id: InternedId) -> bool {
         let is_free = self.find(id).is_none();
         let position = self.is_in_place.len() as u32;
-        self.is_in_place.push(id == Symbol::Number(position));
-        if id != Symbol::Number(position) {
+        self.is_in_place.push(id == InternedId::Number(position));
+        if id != InternedId::Number(position) {
             self.displaced.insert(id, Handle(position));
         }
         is_free
     }
 
-    pub fn find(&self, id: Symbol) -> Option<Handle> {
+    pub fn find(&self, id: InternedId) -> Option<Handle> {
         match id {
-            Symbol::Number(n) if self.is_in_place.get(n as usize) == Some(&true) => Some(Handle(n)),
+            InternedId::Number(n) if self.is_in_place.get(n as usize) == Some(&true) => {
+                Some(Handle(n))
+            }
             _ => self.displaced.get(&id).copied(),
         }
     }
@@ -74,7 +76,7 @@ impl Ids {
     pub fn words(&self) -> impl Iterator<Item = &str> {
         let texts = (0..).zip(&self.texts);
         texts
-            .filter(|&(index, _)| self.find(Symbol::Text(index)).is_some())
+            .filter(|&(index, _)| self.find(InternedId::Text(index)).is_some())
             .map(|(_, text)| &**text)
     }
 }
@@ -115,7 +117,7 @@ impl<'de> Visitor<'de> for ReferenceVisitor {
     }
 
     fn visit_str<E: de::Error>(self, id: &str) -> Result<Reference, E> {
-        // Reports print ids as they are.
+        // Reports print ids unescaped, so an id must be safe to print.
         if id.is_empty() || id.trim() != id || id.contains(char::is_control) {
             return Err(E::custom(format_args!(
                 "{id:?} is no id; use some text without control characters or outer spaces"

@@ -11,9 +11,9 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::JsonError;
-use super::bulk::GivenBulk;
-use super::ids::{Ids, Name, Reference, Symbol};
-use super::value::{Braced, Given, Members};
+use super::bulk::ParsedBulk;
+use super::ids::{Ids, InternedId, Name, Reference};
+use super::value::{Braced, Members, ParsedValue};
 use crate::graph::{
     Document, Edge, External, Fault, Handle, Lost, Occupant, Storage, Transmittal, pack_fields,
 };
@@ -50,21 +50,21 @@ fn deserializer<R: Read>(
     Ok(serde_json::Deserializer::from_reader(input))
 }
 
-/// What a file is, if it is JSON and does not claim to be this version of the form. That explains
-/// more than its first fault does, and the `schema` key may come last.
+/// Says what a file is, if it is JSON but not this version of the form. That helps more than the
+/// first parse error would. It takes a second pass, because the `schema` key may come last.
 fn identify(mut input: impl Read + Seek) -> Option<JsonError> {
     #[derive(Deserialize)]
-    struct Marks {
+    struct IdentifyingKeys {
         schema: Option<String>,
         asset: Option<IgnoredAny>,
         objects: Option<IgnoredAny>,
     }
     input.rewind().ok()?;
     let mut json = deserializer(&mut input).ok()?;
-    match Marks::deserialize(&mut json) {
-        Ok(Marks { schema: Some(schema), .. }) => JsonError::of_schema(&schema),
-        Ok(Marks { asset: Some(_), .. }) => Some(JsonError::Gltf),
-        Ok(Marks { objects: None, .. }) => Some(JsonError::Foreign),
+    match IdentifyingKeys::deserialize(&mut json) {
+        Ok(IdentifyingKeys { schema: Some(schema), .. }) => JsonError::of_schema(&schema),
+        Ok(IdentifyingKeys { asset: Some(_), .. }) => Some(JsonError::Gltf),
+        Ok(IdentifyingKeys { objects: None, .. }) => Some(JsonError::Foreign),
         Err(error) if error.to_string().starts_with("invalid") && error.is_data() => {
             Some(JsonError::Foreign)
         }
@@ -89,14 +89,14 @@ struct Record {
     id: Name,
     class: String,
     #[serde(default)]
-    fields: Members<Given>,
+    fields: Members<ParsedValue>,
     #[serde(default)]
     components: Vec<Braced<Entry>>,
     #[serde(default)]
     associates: Vec<Braced<Entry>>,
     #[serde(default)]
     aggregates: Vec<Braced<Entry>>,
-    bulk: Option<GivenBulk>,
+    bulk: Option<ParsedBulk>,
 }
 
 #[derive(Deserialize)]
@@ -106,10 +106,10 @@ struct Entry {
     link: Option<Reference>,
 }
 
-/// A [`Reference`] that waits for the end of the file.
+/// A [`Reference`] that is resolved once the whole file has been read.
 #[derive(Clone, Copy)]
-enum Pending {
-    Object(Symbol),
+enum PendingReference {
+    Object(InternedId),
     External(u32),
 }
 
@@ -120,8 +120,8 @@ struct Objects {
     faults: Vec<Fault>,
     ids: Ids,
     externals: IndexSet<External>,
-    entries: Vec<(Handle, Role, Pending, Option<Pending>)>,
-    bulk: Vec<(Handle, GivenBulk)>,
+    entries: Vec<(Handle, Role, PendingReference, Option<PendingReference>)>,
+    bulk: Vec<(Handle, ParsedBulk)>,
     packed: Vec<u8>,
 }
 
@@ -167,16 +167,16 @@ impl Objects {
         Ok(())
     }
 
-    fn pending(&mut self, reference: Reference) -> Pending {
+    fn pending(&mut self, reference: Reference) -> PendingReference {
         match reference {
-            Reference::Object(name) => Pending::Object(self.ids.symbol(name)),
+            Reference::Object(name) => PendingReference::Object(self.ids.symbol(name)),
             Reference::External(external) => {
-                Pending::External(self.externals.insert_full(external).0 as u32)
+                PendingReference::External(self.externals.insert_full(external).0 as u32)
             }
         }
     }
 
-    fn find(&self, id: Symbol) -> Result<Handle, String> {
+    fn find(&self, id: InternedId) -> Result<Handle, String> {
         self.ids.find(id).ok_or_else(|| {
             let id = self.ids.name(id).to_string();
             match DidYouMean::among(self.ids.words(), &id) {
@@ -220,8 +220,8 @@ impl Objects {
         }
         for (object, role, to, link) in std::mem::take(&mut self.entries) {
             let resolve = |end| match end {
-                Pending::External(index) => Ok(Handle(first_external + index)),
-                Pending::Object(id) => {
+                PendingReference::External(index) => Ok(Handle(first_external + index)),
+                PendingReference::Object(id) => {
                     self.find(id).map_err(|cause| self.refuse(object, &format!("{role}s"), cause))
                 }
             };
@@ -272,7 +272,7 @@ impl<'de> Visitor<'de> for Objects {
     }
 }
 
-/// Adds an object while the parser is still at it, so that an error has its line.
+/// Adds an object while the parser is still inside it, so that an error gets the object's line.
 struct NextObject<'a>(&'a mut Objects);
 
 impl<'de> DeserializeSeed<'de> for NextObject<'_> {

@@ -1,6 +1,7 @@
 //! Generates `schema/transmittal.schema.json` from the DRM's tables.
 //!
-//! It describes what can be stored, as the writer writes it. What the DRM allows is for lint.
+//! It describes whatever can be stored, as the writer writes it. Whether the DRM allows it is for
+//! lint to say.
 
 use std::collections::BTreeMap;
 

@@ -11,7 +11,7 @@ use serde::{Serialize, Serializer};
 use crate::graph::Plain;
 
 /// Any value but `null`. serde_json bounds how deep they nest.
-pub(super) struct Given(pub Plain);
+pub(super) struct ParsedValue(pub Plain);
 
 /// The members of a JSON object in order, with any that are repeated.
 pub(super) struct Members<V>(pub Vec<(Cow<'static, str>, V)>);
@@ -22,9 +22,9 @@ impl<V> Default for Members<V> {
     }
 }
 
-impl Members<Given> {
+impl Members<ParsedValue> {
     pub fn into_plain(self) -> Vec<(Cow<'static, str>, Plain)> {
-        self.0.into_iter().map(|(name, Given(value))| (name, value)).collect()
+        self.0.into_iter().map(|(name, ParsedValue(value))| (name, value)).collect()
     }
 }
 
@@ -49,9 +49,9 @@ impl<'de, V: Deserialize<'de>> Visitor<'de> for Members<V> {
     }
 }
 
-impl<'de> Deserialize<'de> for Given {
+impl<'de> Deserialize<'de> for ParsedValue {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(PlainVisitor).map(Given)
+        deserializer.deserialize_any(PlainVisitor).map(ParsedValue)
     }
 }
 
@@ -80,8 +80,8 @@ impl<'de> Visitor<'de> for PlainVisitor {
         Ok(value.try_into().map_or(Plain::Real(value as f64), Plain::Integer))
     }
 
-    /// JSON has one kind of number, and its tools turn `1` and `1.0` into each other. An integer
-    /// serves every real field too, but has no `-0`.
+    /// JSON tools turn `1` and `1.0` into each other, so a whole number is read as an integer,
+    /// which real fields accept too. `-0` stays real, since no integer can hold it.
     fn visit_f64<E>(self, value: f64) -> Result<Plain, E> {
         let is_whole = value.abs() < 1e15 && (value as i64 as f64).to_bits() == value.to_bits();
         Ok(if is_whole { Plain::Integer(value as i64) } else { Plain::Real(value) })
@@ -93,7 +93,7 @@ impl<'de> Visitor<'de> for PlainVisitor {
 
     fn visit_seq<A: SeqAccess<'de>>(self, elements: A) -> Result<Plain, A::Error> {
         let elements = Vec::deserialize(SeqAccessDeserializer::new(elements))?;
-        Ok(Plain::List(elements.into_iter().map(|Given(element)| element).collect()))
+        Ok(Plain::List(elements.into_iter().map(|ParsedValue(element)| element).collect()))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Plain, A::Error> {
@@ -125,9 +125,9 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for BracedVisitor<T> {
 }
 
 /// A list that is written as its elements are made.
-pub(super) struct Streamed<F>(pub F);
+pub(super) struct LazyList<F>(pub F);
 
-impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Streamed<F> {
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for LazyList<F> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.0())
     }

@@ -6,8 +6,8 @@ use serde::Serialize;
 use serde::ser::{SerializeMap, Serializer};
 
 use super::SCHEMA;
-use super::bulk::Written;
-use super::value::Streamed;
+use super::bulk::WrittenBulk;
+use super::value::LazyList;
 use crate::encoding::WriteError;
 use crate::graph::{Bulk, Canonical, End, Object, Relation, Transmittal};
 use crate::schema::Role;
@@ -18,7 +18,7 @@ pub(crate) fn write(transmittal: &Transmittal, out: &mut dyn Write) -> Result<()
     let canonical = Canonical::new(transmittal);
     let ids = Ids(&canonical);
 
-    // The outline is written here, because serde_json breaks either every line or none.
+    // The outer structure is written by hand to get one object a line, which serde_json cannot do.
     let mut out = BufWriter::with_capacity(1 << 16, out);
     put(&mut out, "{\n\"schema\":", SCHEMA)?;
     if let Some(urn) = transmittal.urn() {
@@ -26,7 +26,7 @@ pub(crate) fn write(transmittal: &Transmittal, out: &mut dyn Write) -> Result<()
     }
     put(&mut out, ",\n\"root\":", ids.of(root))?;
     let published = || transmittal.published().map(|(label, object)| (label, ids.of(object)));
-    put(&mut out, ",\n\"published\":", Keyed(published))?;
+    put(&mut out, ",\n\"published\":", LazyMap(published))?;
 
     let mut before = ",\n\"objects\":[\n";
     for object in canonical.order.iter().filter_map(|&handle| transmittal.object(handle)) {
@@ -65,7 +65,8 @@ impl Ids<'_> {
     }
 }
 
-/// It is text, as ids are in reports, and so that jq can use it as a key.
+/// An object's id. It is written as a string, as ids are in reports, so that jq can use it as a
+/// key.
 struct Id(u32);
 
 impl Serialize for Id {
@@ -101,30 +102,33 @@ impl Serialize for Record<'_> {
         map.serialize_entry("id", &ids.of(object))?;
         map.serialize_entry("class", &object.class())?;
         let fields = || object.plain_fields().map(|(field, value)| (field.name, value));
-        map.serialize_entry("fields", &Keyed(fields))?;
+        map.serialize_entry("fields", &LazyMap(fields))?;
 
         // These two are written even when empty, so that a query needs no special case.
         for (key, role) in [("components", Role::Component), ("associates", Role::Associate)] {
             let entries = || object.relations(role).map(|relation| ids.entry(relation));
-            map.serialize_entry(key, &Streamed(entries))?;
+            map.serialize_entry(key, &LazyList(entries))?;
         }
-        // Those in this transmittal follow from its component lists.
+        // Only aggregates in other transmittals are written. The rest follow from the component
+        // lists.
         let aggregates = ids.0.external_aggregates(object);
         if !aggregates.is_empty() {
             let entries = || aggregates.iter().map(|&relation| ids.entry(relation));
-            map.serialize_entry("aggregates", &Streamed(entries))?;
+            map.serialize_entry("aggregates", &LazyList(entries))?;
         }
         if let Some(bulk) = bulk {
-            map.serialize_entry("bulk", &Written(bulk, object))?;
+            map.serialize_entry("bulk", &WrittenBulk(bulk, object))?;
         }
         map.end()
     }
 }
 
 /// A JSON object that is written as its members are made.
-struct Keyed<F>(F);
+struct LazyMap<F>(F);
 
-impl<F: Fn() -> I, I: Iterator<Item = (K, V)>, K: Serialize, V: Serialize> Serialize for Keyed<F> {
+impl<F: Fn() -> I, I: Iterator<Item = (K, V)>, K: Serialize, V: Serialize> Serialize
+    for LazyMap<F>
+{
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0())
     }

@@ -61,7 +61,7 @@ fn value_types() -> Vec<(u32, CellKind)> {
     listed.iter().filter_map(|&(n, label)| Some((n as u32, CellKind::of(label)?))).collect()
 }
 
-/// At least one cell is written: a column without any is no column.
+/// At least one cell is written, since a column with none is stored as absent.
 fn column(kind: CellKind, count: u32, dice: &mut Dice) -> Column {
     let signed = matches!(kind, CellKind::Signed | CellKind::SignedInterval);
     let number =

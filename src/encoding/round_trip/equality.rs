@@ -24,7 +24,7 @@ fn same<T: PartialEq + std::fmt::Debug>(what: &str, a: T, b: T) -> Verdict {
     if a == b { Ok(()) } else { Err(format!("{what}: {a:?} became {b:?}")) }
 }
 
-/// An image level that is not listed is as unwritten as one listed without texels.
+/// An image level that is not listed equals one that is listed without texels.
 fn bulk(owner: Object) -> Verdict<Option<Bulk>> {
     let mut bulk = owner.bulk().map_err(|error| error.to_string())?.map(|bulk| bulk.into_owned());
     if let Some(Bulk::Image(levels)) = &mut bulk {
@@ -72,7 +72,7 @@ impl Pairing {
     /// Tries each partner for each object that nothing has led to yet.
     fn complete(self, a: &Transmittal, b: &Transmittal) -> Verdict {
         let unpaired = a.objects().filter(|object| !self.forward.contains_key(&object.handle()));
-        // Those that list the most have the fewest partners.
+        // Objects with the longest lists go first, because they have the fewest possible matches.
         let entries = |o: &Object| o.component_relations().chain(o.associate_relations()).count();
         let Some(ours) = unpaired.max_by_key(entries) else {
             return self.external_aggregates(a, b);

@@ -21,7 +21,7 @@ use crate::graph::{Document, Transmittal};
 type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
 /// Writes a transmittal, and gives the bytes and what is read from them.
-type Trip = fn(&Transmittal) -> Outcome<(Vec<u8>, Document)>;
+type RoundTrip = fn(&Transmittal) -> Outcome<(Vec<u8>, Document)>;
 
 fn through_json(transmittal: &Transmittal) -> Outcome<(Vec<u8>, Document)> {
     let mut bytes = Vec::new();
@@ -35,7 +35,7 @@ fn through_text(transmittal: &Transmittal) -> Outcome<(Vec<u8>, Document)> {
     Ok((bytes.clone(), text::read("case.drm".as_ref(), bytes)?))
 }
 
-/// It does without `save`, which waits for the disk.
+/// It avoids `save`, which waits for the disk.
 fn through_stf(transmittal: &Transmittal) -> Outcome<(Vec<u8>, Document)> {
     let (mut writer, mut data) = (stf::Writer::new(transmittal, "case.stf")?, Cursor::default());
     writer.data_file(&mut data)?;
@@ -51,7 +51,7 @@ fn seeds(usual: u64) -> Range<u64> {
     0..std::env::var("SEDRIS_CASES").map_or(usual, |cases| cases.parse().unwrap())
 }
 
-fn assert_survives(trip: Trip, seeds: Range<u64>, generate: impl Fn(&mut Dice) -> Plan) {
+fn assert_survives(trip: RoundTrip, seeds: Range<u64>, generate: impl Fn(&mut Dice) -> Plan) {
     for seed in seeds {
         let dice = &mut Dice::new(seed);
         let plan = generate(dice);
@@ -96,9 +96,9 @@ fn every_class(dice: &mut Dice) -> Plan {
     plan
 }
 
-/// A tangle with an image, a mesh and a table, which nothing need list.
+/// A random graph with an image, a mesh and a table, which the root need not reach.
 fn bulk_data(dice: &mut Dice) -> Plan {
-    let mut plan = Plan::tangle(dice);
+    let mut plan = Plan::random_graph(dice);
     for owner in [bulk::image, bulk::mesh, bulk::table] {
         let owner = owner(&mut plan, dice);
         (0..dice.below(3)).for_each(|_| plan.attach(Plan::ROOT, owner));
@@ -127,7 +127,7 @@ macro_rules! properties {
 
             #[test]
             fn any_graph_survives() {
-                assert_survives($trip, seeds(300), Plan::tangle);
+                assert_survives($trip, seeds(300), Plan::random_graph);
             }
 
             #[test]
@@ -144,7 +144,7 @@ properties!(in_json: through_json, in_text: through_text, in_stf: through_stf);
 fn the_comparison_sees_one_more_link() {
     for seed in seeds(100) {
         let dice = &mut Dice::new(seed);
-        let mut plan = Plan::tangle(dice);
+        let mut plan = Plan::random_graph(dice);
         let before = plan.build(dice);
         assert_eq!(equality::compare(&before, &plan.build(dice)), Ok(()), "seed {seed}");
         let objects = before.objects().count();

@@ -8,15 +8,15 @@ use super::values;
 use crate::graph::{Bulk, Edge, External, Handle, Lost, Occupant, Transmittal};
 use crate::schema::Class;
 
-/// An object or an external one. The first is the root.
-enum Part {
-    Object { class: Class, fields: Vec<u8>, bulk: Option<Bulk> },
+/// An object of this transmittal or a reference to another's. A plan's first is its root.
+enum PlannedObject {
+    Local { class: Class, fields: Vec<u8>, bulk: Option<Bulk> },
     External(External),
 }
 
-/// An entry of a part's components or associates.
+/// An entry in an object's list of components or associates.
 #[derive(Clone, Copy)]
-struct Entry {
+struct PlannedLink {
     is_association: bool,
     to: usize,
     link: Option<usize>,
@@ -24,7 +24,7 @@ struct Entry {
 
 #[derive(Default)]
 pub(super) struct Plan {
-    parts: Vec<(Part, Vec<Entry>)>,
+    objects: Vec<(PlannedObject, Vec<PlannedLink>)>,
     urn: Option<String>,
     labels: BTreeMap<String, usize>,
 }
@@ -39,16 +39,20 @@ impl Plan {
     }
 
     pub fn add(&mut self, class: Class, fields: Vec<u8>, bulk: Option<Bulk>) -> usize {
-        self.parts.push((Part::Object { class, fields, bulk }, Vec::new()));
-        self.parts.len() - 1
+        self.objects.push((PlannedObject::Local { class, fields, bulk }, Vec::new()));
+        self.objects.len() - 1
     }
 
     pub fn attach(&mut self, aggregate: usize, component: usize) {
-        self.parts[aggregate].1.push(Entry { is_association: false, to: component, link: None });
+        self.objects[aggregate].1.push(PlannedLink {
+            is_association: false,
+            to: component,
+            link: None,
+        });
     }
 
     /// Objects in a graph of any shape, which heeds no rule of the DRM.
-    pub fn tangle(dice: &mut Dice) -> Self {
+    pub fn random_graph(dice: &mut Dice) -> Self {
         let mut plan = Self::new(dice);
         let all: Vec<_> = concrete_classes().collect();
         // Objects without fields look alike, which is what makes an order hard to find.
@@ -65,7 +69,7 @@ impl Plan {
         for number in 0..dice.below(4) {
             let urn = format!("urn:x-sedris:test:{}:1", dice.pick(&["a", "b"]));
             let label = format!("{}{number}", values::text(dice));
-            plan.parts.push((Part::External(External { urn, label }), Vec::new()));
+            plan.objects.push((PlannedObject::External(External { urn, label }), Vec::new()));
         }
         for _ in 0..dice.below(2 * objects) {
             plan.relate(objects, dice);
@@ -76,10 +80,10 @@ impl Plan {
         plan
     }
 
-    /// Joins one of the first `objects` parts to any part, anywhere in its list.
+    /// Links one of the first `objects` objects to any other, at a random place in its list.
     pub fn relate(&mut self, objects: usize, dice: &mut Dice) {
-        let (object, other) = (dice.below(objects), dice.below(self.parts.len()));
-        let link = dice.one_in(3).then(|| dice.below(self.parts.len()));
+        let (object, other) = (dice.below(objects), dice.below(self.objects.len()));
+        let link = dice.one_in(3).then(|| dice.below(self.objects.len()));
         let (is_association, ends) = match dice.below(4) {
             0 => (false, vec![(object, other)]),
             1 => (false, vec![(other, object)]),
@@ -87,29 +91,29 @@ impl Plan {
             _ => (true, vec![(object, other)]),
         };
         for (from, to) in ends {
-            let list = &mut self.parts[from].1;
-            list.insert(dice.below(list.len() + 1), Entry { is_association, to, link });
+            let list = &mut self.objects[from].1;
+            list.insert(dice.below(list.len() + 1), PlannedLink { is_association, to, link });
         }
     }
 
     /// The transmittal, with its objects and lists created in an order that `dice` decides.
     pub fn build(&self, dice: &mut Dice) -> Transmittal {
         let mut transmittal = Transmittal::default();
-        let mut handles = vec![Handle(0); self.parts.len()];
-        for index in dice.permutation(self.parts.len()) {
+        let mut handles = vec![Handle(0); self.objects.len()];
+        for index in dice.permutation(self.objects.len()) {
             if dice.one_in(8) {
                 transmittal.add_node(Occupant::Vacant);
             }
-            handles[index] = self.parts[index].0.create(&mut transmittal);
+            handles[index] = self.objects[index].0.create(&mut transmittal);
         }
-        for index in dice.permutation(self.parts.len()) {
-            let (part, entries) = &self.parts[index];
-            let order = match part {
-                Part::Object { .. } => (0..entries.len()).collect(),
-                // The order of its components is the other transmittal's business.
-                Part::External(_) => dice.permutation(entries.len()),
+        for index in dice.permutation(self.objects.len()) {
+            let (planned, entries) = &self.objects[index];
+            let order = match planned {
+                PlannedObject::Local { .. } => (0..entries.len()).collect(),
+                // Only the other transmittal knows the order of its components.
+                PlannedObject::External(_) => dice.permutation(entries.len()),
             };
-            for Entry { is_association, to, link } in order.into_iter().map(|n| entries[n]) {
+            for PlannedLink { is_association, to, link } in order.into_iter().map(|n| entries[n]) {
                 let edge = if is_association { Edge::association } else { Edge::composition };
                 transmittal.add_edge(handles[index], handles[to], edge(link.map(|l| handles[l])));
             }
@@ -121,11 +125,11 @@ impl Plan {
     }
 }
 
-impl Part {
+impl PlannedObject {
     fn create(&self, transmittal: &mut Transmittal) -> Handle {
         match self {
-            Part::External(external) => transmittal.add_external(external.clone()),
-            Part::Object { class, fields, bulk } => {
+            PlannedObject::External(external) => transmittal.add_external(external.clone()),
+            PlannedObject::Local { class, fields, bulk } => {
                 let at = transmittal.store_fields(fields).unwrap();
                 let node = Occupant::Object { class: *class, lost: Lost::NOTHING, at };
                 let handle = transmittal.add_node(node);
@@ -138,7 +142,7 @@ impl Part {
     }
 }
 
-/// An object of another class counts as damage, and is not saved.
+/// The classes that can be saved: an object of an abstract class counts as damage.
 pub(super) fn concrete_classes() -> impl Iterator<Item = Class> {
     Class::all().filter(|class| !class.is_abstract())
 }

@@ -24,7 +24,7 @@ pub(super) fn arms_within(ty: &'static Type) -> Arms {
 
 /// Any fields that an object can store, valid or not, and the arms that they use.
 pub(super) fn fields(class: Class, dice: &mut Dice) -> (Vec<u8>, Arms) {
-    let mut maker = Maker { dice, out: Vec::new(), arms: Arms::new() };
+    let mut maker = ValueGenerator { dice, out: Vec::new(), arms: Arms::new() };
     maker.value(class.fields(), None);
     (maker.out, maker.arms)
 }
@@ -36,13 +36,13 @@ pub(super) fn set(class: Class, packed: &mut [u8], name: &str, number: u32) {
     packed[at..at + 4].copy_from_slice(&number.to_le_bytes());
 }
 
-struct Maker<'a> {
+struct ValueGenerator<'a> {
     dice: &'a mut Dice,
     out: Vec<u8>,
     arms: Arms,
 }
 
-impl Maker<'_> {
+impl ValueGenerator<'_> {
     /// Makes any value or, given `near`, one that differs from that in few places if any.
     fn value(&mut self, ty: &'static Type, near: Option<Value>) {
         let near = near.filter(|_| !self.dice.one_in(12));
@@ -58,7 +58,7 @@ impl Maker<'_> {
             (Kind::Float | Kind::LongFloat, Some(near)) => {
                 let mut bytes = near.packed().to_vec();
                 let last = bytes.len() - 1;
-                // The same, the next real, or the other sign: 0 has a twin.
+                // The same value, the adjacent float, or the other sign, which tells 0 from −0.
                 let (at, bit) = *self.dice.pick(&[(0, 0), (0, 0), (0, 1), (last, 0x80)]);
                 bytes[at] ^= bit;
                 self.out.extend(bytes);
@@ -171,7 +171,7 @@ pub(super) fn long_float(dice: &mut Dice) -> f64 {
 fn float(dice: &mut Dice) -> f32 {
     let any = dice.bits() as u32;
     let odd_nan = f32::from_bits(any | f32::INFINITY.to_bits() | 1);
-    // Its shortest digits, read as a long float, narrow to its neighbour.
+    // Parsing its shortest digits as an f64 and then narrowing gives the wrong f32.
     let rounds_twice = f32::from_bits(0x15ae_43fd);
     let narrowed = long_float(dice) as f32;
     *dice.pick(&[f32::from_bits(any), odd_nan, rounds_twice, f32::MAX, 1e-45, narrowed, narrowed])

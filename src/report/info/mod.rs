@@ -213,7 +213,7 @@ impl<'a> Scene<'a> {
 
 impl Units {
     fn new(scene: Object) -> Option<Self> {
-        let context = scene.field("srf_context_info")?;
+        let context = Srf::of(scene)?.value();
         let [linear, scale, angular] = ["linear_unit", "linear_scale", "angular_unit"]
             .map(|name| context.get(name).map(|code| code.to_string()));
         Some(Self { linear: linear?, scale: scale?, angular: angular? })
@@ -222,7 +222,7 @@ impl Units {
 
 impl Lights {
     fn count(&mut self, light: LightSource) {
-        let switched = light.component(Class::LightSourceControlLink).is_some();
+        let switched = light.control_link().is_some();
         self.switched += usize::from(switched);
         self.off += usize::from(!switched && !light.active_light_value());
         self.scoped += usize::from(light.apply_to_children());

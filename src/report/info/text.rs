@@ -186,7 +186,7 @@ fn joined<'a, 'b: 'a>(parts: impl Iterator<Item = &'a Cow<'b, str>>) -> String {
     parts.map(AsRef::as_ref).collect::<Vec<&str>>().join(", ")
 }
 
-/// On one line, and no longer than a person will read.
+/// The text on one line, cut short after `characters`.
 fn cut(text: &str, characters: usize) -> String {
     let mut line = text.split_whitespace().collect::<Vec<_>>().join(" ");
     if let Some((end, _)) = line.char_indices().nth(characters) {

@@ -26,7 +26,8 @@ pub(super) enum Bearing {
 }
 
 impl Bearing {
-    /// Points do not depend on these parameters, so bad ones give plain axes and no error.
+    /// Positions do not depend on these parameters, so bad ones give default axes instead of an
+    /// error.
     pub fn new(template: &str, orm: Option<&Orm>, parameters: &SrfParameters<'_>) -> Self {
         let ellipsoid = Ellipsoid::of(orm).ok();
         let body = |to_geocentric| Some(Self::Body { ellipsoid: ellipsoid?, to_geocentric });

@@ -92,7 +92,7 @@ impl Frame {
         self.location_classes.contains(class) && !matches!(self.system, System::Projected(_))
     }
 
-    /// What it declares that its points leave out of account.
+    /// A note on anything that the frame declares but that is ignored when points are placed.
     pub fn caveat(&self) -> Option<String> {
         let surface = self.designated_surface.as_ref()?;
         let used = if self.is_curved() { "the ellipsoid" } else { "the zero plane" };
@@ -145,7 +145,8 @@ impl Frame {
         }
     }
 
-    /// Kept apart, and given plain numbers, so that the usual case stays in registers.
+    /// The slow path of [`Self::point_3d`]. It is not inlined and takes plain numbers, so that the
+    /// Cartesian case stays in registers.
     #[inline(never)]
     fn converted(&self, a: f64, b: f64, c: f64) -> Result<DVec3, Cause> {
         let (coordinate, scaled) = ([a, b, c], DVec3::new(a, b, c) * self.units);

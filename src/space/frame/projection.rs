@@ -10,7 +10,8 @@ use super::ellipsoid::{Ellipsoid, Geodetic, is_latitude};
 use crate::graph::SrfParameters;
 use crate::space::Cause;
 
-/// How closely a far coordinate must come back from its place on the ellipsoid, in metres.
+/// A coordinate far from the origin is accepted only if projecting it back lands within this many
+/// metres.
 const ROUND_TRIP: f64 = 1e-3;
 
 #[derive(Debug)]
@@ -24,11 +25,11 @@ pub(super) struct Projection {
 /// Between (longitude from the origin's, latitude) and (easting, northing) from the true origin.
 #[derive(Debug)]
 enum Mapping {
-    Library(Library),
+    Proj4(Proj4),
     /// Its northing is the meridian arc, which is what a transverse Mercator gives along its
     /// central meridian. The library's own `eqc` is spherical.
     EquidistantCylindrical {
-        meridian: Library,
+        meridian: Proj4,
         radius: f64,
     },
     /// A Mercator of a sphere that is turned so that the central line is its equator.
@@ -39,7 +40,7 @@ enum Mapping {
 }
 
 #[derive(Debug)]
-struct Library {
+struct Proj4 {
     geographic: Box<Proj>,
     projected: Box<Proj>,
 }
@@ -50,12 +51,12 @@ impl Projection {
         ellipsoid: Ellipsoid,
         parameters: &SrfParameters<'_>,
     ) -> Result<Self, Cause> {
-        let read = Reader(parameters);
+        let read = ParameterReader(parameters);
         let degrees = |name| read.latitude(name).map(f64::to_degrees);
-        let library = |definition: String| Library::new(&definition, ellipsoid);
+        let library = |definition: String| Proj4::new(&definition, ellipsoid);
         let mapping = match template {
-            "MERCATOR" => Mapping::Library(library(format!("merc +k_0={}", read.scale()?))?),
-            "TRANSVERSE_MERCATOR" => Mapping::Library(library(format!(
+            "MERCATOR" => Mapping::Proj4(library(format!("merc +k_0={}", read.scale()?))?),
+            "TRANSVERSE_MERCATOR" => Mapping::Proj4(library(format!(
                 "tmerc +lat_0={} +k_0={}",
                 degrees("origin_latitude")?,
                 read.scale()?
@@ -63,7 +64,7 @@ impl Projection {
             "LAMBERT_CONFORMAL_CONIC" if degrees("latitude1")? == -degrees("latitude2")? => {
                 return Err("has standard parallels that make no cone".into());
             }
-            "LAMBERT_CONFORMAL_CONIC" => Mapping::Library(library(format!(
+            "LAMBERT_CONFORMAL_CONIC" => Mapping::Proj4(library(format!(
                 "lcc +lat_0={} +lat_1={} +lat_2={}",
                 degrees("origin_latitude")?,
                 degrees("latitude1")?,
@@ -75,7 +76,7 @@ impl Projection {
                     Some("SOUTH") => -90,
                     _ => return Err("has no valid polar_aspect".into()),
                 };
-                Mapping::Library(library(format!("stere +lat_0={pole} +k_0={}", read.scale()?))?)
+                Mapping::Proj4(library(format!("stere +lat_0={pole} +k_0={}", read.scale()?))?)
             }
             "EQUIDISTANT_CYLINDRICAL" => Mapping::EquidistantCylindrical {
                 meridian: library("tmerc".into())?,
@@ -147,7 +148,7 @@ impl Projection {
 impl Mapping {
     fn inverse(&self, map: DVec2) -> Option<DVec2> {
         let angles = match self {
-            Self::Library(library) => library.inverse(map)?,
+            Self::Proj4(library) => library.inverse(map)?,
             Self::EquidistantCylindrical { meridian, radius } => {
                 let along = meridian.inverse(map.with_x(0.0))?;
                 // Past a pole, the arc goes on down the opposite meridian.
@@ -165,7 +166,7 @@ impl Mapping {
 
     fn forward(&self, angles: DVec2) -> Option<DVec2> {
         match self {
-            Self::Library(library) => library.forward(angles),
+            Self::Proj4(library) => library.forward(angles),
             Self::EquidistantCylindrical { meridian, radius } => {
                 Some(meridian.forward(angles.with_x(0.0))?.with_x(angles.x * radius))
             }
@@ -177,12 +178,13 @@ impl Mapping {
     }
 }
 
-impl Library {
+impl Proj4 {
     fn new(definition: &str, Ellipsoid { a, b }: Ellipsoid) -> Result<Self, Cause> {
         // The library's formulas for a sphere lose centimetres near the equator, so a sphere is
         // flattened by less than a micrometre.
         let inverse_flattening = (a / (a - b)).min(1e13);
-        // With `over`, a longitude off the map's edge stays there to be seen.
+        // `+over` stops longitudes from wrapping round, so that a point off the map's edge can be
+        // detected.
         let parse = |definition| {
             let proj = Proj::from_proj_string(&format!(
                 "+proj={definition} +a={a} +rf={inverse_flattening} +over"
@@ -204,9 +206,9 @@ impl Library {
 
 /// Reads parameters, and names the one that is out of range.
 #[derive(Clone, Copy)]
-struct Reader<'p>(&'p SrfParameters<'p>);
+struct ParameterReader<'p>(&'p SrfParameters<'p>);
 
-impl Reader<'_> {
+impl ParameterReader<'_> {
     fn real(self, name: &str, wanted: &str, is_valid: fn(f64) -> bool) -> Result<f64, Cause> {
         match self.0.real(name).unwrap_or(f64::NAN) {
             value if value.is_finite() && is_valid(value) => Ok(value),

@@ -22,7 +22,7 @@ pub(super) struct Checker<'a, 'r> {
 }
 
 /// What a bad value ought to be.
-pub(super) struct Need {
+pub(super) struct Requirement {
     required: String,
     found: Option<String>,
     mend: Option<String>,
@@ -30,17 +30,17 @@ pub(super) struct Need {
 }
 
 /// `required` completes "set the field to".
-pub(super) fn need(required: impl Display) -> Need {
-    Need { required: required.to_string(), found: None, mend: None, constraint: None }
+pub(super) fn need(required: impl Display) -> Requirement {
+    Requirement { required: required.to_string(), found: None, mend: None, constraint: None }
 }
 
-impl Need {
-    /// Says more than the value alone.
+impl Requirement {
+    /// Describes the bad value in these words instead of quoting it.
     pub fn found(self, found: impl Display) -> Self {
         Self { found: Some(found.to_string()), ..self }
     }
 
-    /// Better advice than to set the field to what is required.
+    /// Replaces the default advice, which is to set the field to what is required.
     pub fn mend(self, mend: impl Display) -> Self {
         Self { mend: Some(mend.to_string()), ..self }
     }
@@ -55,9 +55,9 @@ impl<'a, 'r> Checker<'a, 'r> {
         Self { class, fields, settled: SmallVec::new(), report }
     }
 
-    /// Reports a part of the fields, unless it overlaps a settled one.
+    /// Reports a bad value, unless part of it has already been reported or exempted.
     #[cold]
-    pub fn fault(&mut self, value: Value, need: Need) {
+    pub fn fault(&mut self, value: Value, need: Requirement) {
         if self.is_settled(value) {
             return;
         }
@@ -114,7 +114,8 @@ fn span(value: Value) -> Range<*const u8> {
     value.packed().as_ptr_range()
 }
 
-/// Finds a value by its address, so that no path is carried along while all is well.
+/// The path from `outer` to `target`. It is found by address after a fault, so that checking valid
+/// values builds no paths.
 fn path(mut outer: Value, target: Value) -> String {
     let start = span(target).start;
     let holds = |value: &Value| span(*value).contains(&start);

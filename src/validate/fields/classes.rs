@@ -39,7 +39,8 @@ pub(super) fn check(checker: &mut Checker, fields: Value) -> Option<()> {
         Class::TransmittalSummary if !is_true(fields, "colours_present") => {
             fields.get("colour_model").map(|unused| checker.settle(unused))
         }
-        // The schema holds this index to `table_size`, which counts a table's sets, not the tables.
+        // The schema limits this index by `table_size`, which is wrong: that counts a table's sets,
+        // not the tables.
         Class::PropertySetTableGroup => {
             let index = fields.get("primary_table_index")?;
             (!is_blank(index)).then(|| checker.settle(index))

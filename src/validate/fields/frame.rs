@@ -2,7 +2,7 @@
 
 use super::checker::{Checker, need};
 use super::{limits, meaning, named};
-use crate::graph::{Object, Value};
+use crate::graph::{Object, Srf, Value};
 use crate::schema::{Class, Field, Role, edcs, srm};
 
 pub(super) fn context(checker: &mut Checker, context: Value) -> Option<()> {
@@ -67,28 +67,30 @@ pub(super) fn directions(checker: &mut Checker, lsr: Value) -> Option<()> {
     })
 }
 
-/// Whether a Location is sound whatever its frame. Its only field is a record of long floats.
+/// Whether a Location is valid without looking up its frame. Its only field is a record of long
+/// floats.
 #[inline]
-pub(super) fn is_plain(fields: Value) -> bool {
+pub(super) fn is_valid_in_any_frame(fields: Value) -> bool {
     let mut parts = fields.ty().members()[0].ty.members().iter().zip(fields.reals::<3>());
-    parts.all(|(field, number)| is_plain_part(field, number))
+    parts.all(|(field, number)| is_within_limits(field, number))
 }
 
 #[inline]
-fn is_plain_part(field: &Field, number: f64) -> bool {
+fn is_within_limits(field: &Field, number: f64) -> bool {
     number.is_finite() && limits::admits(&field.limits, number)
 }
 
 pub(super) fn location(checker: &mut Checker, fields: Value, within: Option<Object>) {
     for (field, part) in fields.members().flat_map(|(_, coordinate)| coordinate.fields()) {
-        if !is_plain_part(field, part.as_f64().unwrap_or_default()) {
-            doubtful_coordinate(checker, field, part, within.and_then(frame_owner));
+        if !is_within_limits(field, part.as_f64().unwrap_or_default()) {
+            coordinate_in_frame(checker, field, part, within.and_then(frame_owner));
         }
     }
 }
 
-/// The schema's limits on angles are in degrees, so the frame has the last word.
-fn doubtful_coordinate(
+/// Checks a coordinate that is outside the schema's limits. Those are in degrees, so an angle may
+/// still be valid in the frame's own unit.
+fn coordinate_in_frame(
     checker: &mut Checker,
     field: &Field,
     part: Value,
@@ -98,7 +100,7 @@ fn doubtful_coordinate(
     let need = if !number.is_finite() {
         need("a finite number")
     } else if matches!(field.name, "latitude" | "longitude") {
-        let unit = owner?.field("srf_context_info")?.get("angular_unit")?.as_i64()?;
+        let unit = Srf::of(owner?)?.value().get("angular_unit")?.as_i64()?;
         let unit = edcs::unit(unit as i32).filter(|unit| unit.unit_class == "PLANE_ANGLE")?;
         if limits::admits(&field.limits, (number * unit.si_factor?).to_degrees()) {
             return None;
@@ -124,5 +126,5 @@ fn frame_owner(object: Object) -> Option<Object> {
     let path = std::iter::successors(Some(object), |object| {
         object.related_backward(Role::Aggregate).next()
     });
-    path.take(crate::limits::DEPTH.size()).find(|object| object.field("srf_context_info").is_some())
+    path.take(crate::limits::DEPTH.size()).find(|&object| Srf::of(object).is_some())
 }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::checker::{Checker, Need, either, need, quote};
+use super::checker::{Checker, Requirement, either, need, quote};
 use super::named;
 use crate::graph::{Plain, Value};
 use crate::schema::{Bound, Check, Kind, Limits};
@@ -37,7 +37,7 @@ pub(super) const fn below(end: f64) -> Limits {
     Limits { min: Some(min), max: Some(max), ..Limits::NONE }
 }
 
-pub(super) fn range(value: Value, limits: &Limits) -> Need {
+pub(super) fn range(value: Value, limits: &Limits) -> Requirement {
     let noun = if value.as_i64().is_some() { "an integer" } else { "a number" };
     let number = |bound: Bound| match bound.value / std::f64::consts::PI {
         -1.0 => "-π".into(),

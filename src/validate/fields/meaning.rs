@@ -1,6 +1,6 @@
 //! Whether a value, its type and its unit suit the attribute or variable code that they stand for.
 
-use super::checker::{Checker, Need, either, need};
+use super::checker::{Checker, Requirement, either, need};
 use super::named;
 use crate::graph::Value;
 use crate::schema::Dictionary;
@@ -8,7 +8,7 @@ use crate::schema::edcs::{self, Attribute};
 
 const PURE_NUMBER: &str = "PURE_NUMBER";
 
-/// What an attribute, a variable code or an index code binds its values to.
+/// The value type and unit that an attribute, a variable code or an index code requires.
 #[derive(Clone, Copy)]
 pub(super) struct Meaning {
     pub label: &'static str,
@@ -39,7 +39,7 @@ impl Meaning {
         Meaning { label, value_type, unit_class, attribute: Some(code) }
     }
 
-    fn needs(self, what: &str) -> Need {
+    fn needs(self, what: &str) -> Requirement {
         need(format!("{what}, to suit {}", self.label))
     }
 

@@ -59,13 +59,14 @@ pub(super) fn security_constraints(checker: &mut Checker, fields: Value) -> Opti
     })
 }
 
-/// The schema asks for a rationale, but the DRM's constraint on metadata does not.
+/// The schema asks for a rationale, but the DRM's constraint on metadata does not, so it may be
+/// empty.
 pub(super) fn process_step(checker: &mut Checker, fields: Value) -> Option<()> {
     let rationale = fields.get("rationale")?;
     is_blank(rationale).then(|| checker.settle(rationale))
 }
 
-/// The DRM names no grammar for addresses, so only what none would accept is a fault.
+/// The DRM names no grammar for addresses, so only one that every grammar would reject is a fault.
 pub(super) fn responsible_party(checker: &mut Checker, fields: Value) -> Option<()> {
     let contact = fields.get("contact_information")?;
     checker.each(contact.get("address")?.get("email_address")?, |checker, address| {

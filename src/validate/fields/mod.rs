@@ -1,7 +1,8 @@
 //! Whether one object's fields hold values that the DRM allows.
 //!
-//! The rules of particular classes and types speak first, since they can say most. The schema's
-//! limits then judge whatever is left, so a bad value is one fault however many rules it breaks.
+//! The rules of particular classes and types run first, since their messages are the most specific.
+//! The schema's limits then check the values that are left, so a bad value is one fault however
+//! many rules it breaks.
 
 mod axis;
 mod checker;
@@ -55,7 +56,8 @@ pub(crate) fn check_packed<'a>(
     within: Option<Object<'a>>,
     report: &mut dyn FnMut(FieldFault),
 ) {
-    if class.fields().members().is_empty() || class.is_a(Class::Location) && frame::is_plain(fields)
+    if class.fields().members().is_empty()
+        || class.is_a(Class::Location) && frame::is_valid_in_any_frame(fields)
     {
         return;
     }

@@ -1,4 +1,5 @@
-//! Holds each part of a value to its type. It recurses only as deep as the schema's types nest.
+//! Checks each part of a value against its type. It recurses only as deep as the schema's types
+//! nest.
 
 use super::checker::{Checker, either, need};
 use super::limits::{self, LISTED};
@@ -74,7 +75,7 @@ fn code(checker: &mut Checker, value: Value, dictionary: Dictionary) {
         Dictionary::Scale => ("unit scale", value.label().is_some()),
         Dictionary::Unit => ("unit", value.label().is_some()),
         Dictionary::ValueCharacteristic => ("value characteristic", value.label().is_some()),
-        // The rule of the class knows the attribute, if there is one.
+        // An enumerant depends on its attribute, so the class's own rule checks it fully.
         Dictionary::Enumerant => ("enumerant", value.as_i64() > Some(0)),
     };
     if !is_known {

@@ -1,4 +1,5 @@
-//! Builds the graph as the text is read. Links wait for the end, since names may come later.
+//! Builds the graph as the text is read. Links are added at the end, since a name may be used
+//! before it is defined.
 
 use std::collections::{BTreeMap, HashMap, HashSet, btree_map};
 use std::sync::Arc;
@@ -6,7 +7,7 @@ use std::sync::Arc;
 use nom::Offset;
 use rustc_hash::FxHashMap;
 
-use super::error::{Flaws, brief};
+use super::error::{Mistakes, brief};
 use super::head::{Head, Reference};
 use super::{bulk, fields};
 use crate::graph::{Edge, External, Fault, Handle, Lost, Object, Occupant, Transmittal};
@@ -29,39 +30,40 @@ pub(super) enum Target {
 
 /// What an item is to the object that holds it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Tie {
+pub(super) enum LinkKind {
     Component,
     Aggregate,
     Associate,
     MutualAssociate,
 }
 
-pub(super) struct Entry {
+pub(super) struct PendingLink {
     pub from: Handle,
     pub to: Target,
     pub link: Option<Target>,
-    pub tie: Tie,
+    pub kind: LinkKind,
 }
 
 #[derive(Default)]
 pub(super) struct Assembly<'t> {
-    pub flaws: Flaws<'t>,
+    pub mistakes: Mistakes<'t>,
     /// Whether a syntax error may have hidden a brace or an item.
-    pub is_derailed: bool,
+    pub may_have_lost_structure: bool,
     text: &'t str,
     transmittal: Transmittal,
     starts: Vec<usize>,
     faults: Vec<Fault>,
-    /// By the spellings that this file uses.
+    /// A cache of class names, as this file spells them.
     classes: FxHashMap<&'t str, Class>,
     /// In the order of the file, to be suggested for misspelt ones.
     names: Vec<&'t str>,
     forward: Vec<&'t str>,
-    /// Names that a syntax error may have kept from being given.
-    excused: HashSet<&'t str>,
+    /// Names in text that was skipped after a syntax error. A use of one is not reported as
+    /// unknown.
+    maybe_skipped_names: HashSet<&'t str>,
     externals: HashMap<External, u32>,
-    entries: Vec<Entry>,
-    bulk: BTreeMap<Handle, Vec<bulk::Part<'t>>>,
+    entries: Vec<PendingLink>,
+    bulk: BTreeMap<Handle, Vec<bulk::BulkItem<'t>>>,
     packed: Vec<u8>,
 }
 
@@ -83,7 +85,7 @@ impl<'t> Assembly<'t> {
 
     pub fn set_urn(&mut self, place: &'t str, urn: String) {
         if self.transmittal.urn.replace(urn).is_some() {
-            self.flaws.add(place, "the URN is given twice");
+            self.mistakes.add(place, "the URN is given twice");
         }
     }
 
@@ -120,22 +122,22 @@ impl<'t> Assembly<'t> {
     /// Takes the next handle, for an object that starts at `place`.
     pub fn add_unreadable(&mut self, place: &'t str) -> Handle {
         if let Err(past) = limits::OBJECTS.admit(self.starts.len() + 1) {
-            self.flaws.add(&place[..0], format!("the file has {past}"));
+            self.mistakes.add(&place[..0], format!("the file has {past}"));
         }
         self.starts.push(self.text.offset(place));
         self.transmittal.add_node(Occupant::Unreadable)
     }
 
-    pub fn add_entry(&mut self, entry: Entry) {
+    pub fn add_entry(&mut self, entry: PendingLink) {
         self.entries.push(entry);
     }
 
-    pub fn add_bulk(&mut self, owner: Handle, part: bulk::Part<'t>) {
-        self.bulk.entry(owner).or_default().push(part);
+    pub fn add_bulk(&mut self, owner: Handle, item: bulk::BulkItem<'t>) {
+        self.bulk.entry(owner).or_default().push(item);
     }
 
     pub fn excuse(&mut self, name: &'t str) {
-        self.excused.insert(name);
+        self.maybe_skipped_names.insert(name);
     }
 
     pub fn target(&mut self, reference: Reference<'t>) -> Target {
@@ -159,7 +161,8 @@ impl<'t> Assembly<'t> {
             return Some(class);
         }
         let class = brief(spelling).parse::<Class>();
-        let class = class.map_err(|unknown| self.flaws.add(spelling, unknown.to_string())).ok()?;
+        let class =
+            class.map_err(|unknown| self.mistakes.add(spelling, unknown.to_string())).ok()?;
         self.classes.insert(spelling, class);
         Some(class)
     }
@@ -167,14 +170,15 @@ impl<'t> Assembly<'t> {
     /// Stores an object's fields, and says where.
     fn fields(&mut self, class: Class, head: &mut Head<'t>, holder: Option<Handle>) -> Option<u32> {
         let attribute = match holder.map(|holder| self.transmittal.object(holder)) {
-            // The mistake is the organiser's, and leaves no way to judge a label.
+            // The object that holds this State Data has a mistake, so the attribute that gives its
+            // label a meaning is unknown.
             Some(None) if class == Class::StateData => return None,
             holder => holder.flatten().and_then(|holder| holder.attribute_for(class)),
         };
-        fields::pack(class, attribute, head, &mut self.packed, &mut self.flaws)?;
+        fields::pack(class, attribute, head, &mut self.packed, &mut self.mistakes)?;
         let at = self.transmittal.store_fields(&self.packed);
         if at.is_none() {
-            self.flaws.add(head.class, "the fields up to here are past the limit of 16 GiB");
+            self.mistakes.add(head.class, "the fields up to here are past the limit of 16 GiB");
         }
         at
     }
@@ -182,43 +186,48 @@ impl<'t> Assembly<'t> {
     #[cold]
     fn taken(&mut self, place: &'t str, what: &str, first: Handle) {
         let line = 1 + self.text[..self.starts[first.index()]].matches('\n').count();
-        self.flaws.add(place, format!("the object on line {line} has this {what} already"));
+        self.mistakes.add(place, format!("the object on line {line} has this {what} already"));
     }
 
-    pub fn finish(mut self) -> Result<Assembled, Flaws<'t>> {
-        // The names that were not reached may be the ones that are missing.
-        if self.flaws.is_full() {
-            return Err(self.flaws);
+    pub fn finish(mut self) -> Result<Assembled, Mistakes<'t>> {
+        // Reading stopped early, so a name that seems unknown may be defined in the unread text.
+        if self.mistakes.is_full() {
+            return Err(self.mistakes);
         }
         let forward = self.resolve_names();
         self.link(&forward);
-        for (owner, parts) in std::mem::take(&mut self.bulk) {
+        for (owner, items) in std::mem::take(&mut self.bulk) {
             let owner = self.transmittal.object(owner);
             // A component with a mistake in it may be the Axis that gives the size.
             let is_whole = |owner: &Object| {
                 let mut components = owner.list(Role::Component);
                 components.all(|(handle, _)| self.transmittal.node(handle) != Occupant::Unreadable)
             };
-            let Some(owner) = owner.filter(|it| !self.is_derailed && is_whole(it)) else {
+            let Some(owner) = owner.filter(|it| !self.may_have_lost_structure && is_whole(it))
+            else {
                 continue;
             };
-            if let Some(bulk) = bulk::assemble(owner, &parts, &mut self.flaws) {
+            if let Some(bulk) = bulk::assemble(owner, &items, &mut self.mistakes) {
                 self.transmittal.set_bulk(owner.handle(), Arc::new(bulk));
             }
         }
-        let Self { flaws, mut transmittal, starts, faults, .. } = self;
+        let Self { mistakes, mut transmittal, starts, faults, .. } = self;
         transmittal.root = Some(Handle(0));
-        if flaws.is_empty() { Ok(Assembled { transmittal, starts, faults }) } else { Err(flaws) }
+        if mistakes.is_empty() {
+            Ok(Assembled { transmittal, starts, faults })
+        } else {
+            Err(mistakes)
+        }
     }
 
     /// What each forward reference means. An unknown name is reported where it is first used.
     fn resolve_names(&mut self) -> Vec<Handle> {
         let mut resolve = |&name: &&'t str| {
             self.transmittal.naming.parse(name).unwrap_or_else(|| {
-                if self.excused.insert(name) && !self.flaws.is_full() {
+                if self.maybe_skipped_names.insert(name) && !self.mistakes.is_full() {
                     let known = self.names.iter().take(NAMES_COMPARED);
                     let suggestion = DidYouMean::among(known, name);
-                    self.flaws
+                    self.mistakes
                         .add(name, format!("no object is named {:?}{suggestion}", brief(name)));
                 }
                 self.transmittal.add_node(Occupant::Unreadable)
@@ -241,16 +250,18 @@ impl<'t> Assembly<'t> {
             Target::External(index) => Handle(first_external + index),
         };
         let mut answers = Vec::new();
-        for Entry { from, to, link, tie } in std::mem::take(&mut self.entries) {
+        for PendingLink { from, to, link, kind } in std::mem::take(&mut self.entries) {
             let (to, link) = (handle(to), link.map(handle));
-            let (from, to, edge) = match tie {
-                Tie::Component => (from, to, Edge::composition(link)),
-                Tie::Aggregate => (to, from, Edge::composition(link)),
-                Tie::Associate | Tie::MutualAssociate => (from, to, Edge::association(link)),
+            let (from, to, edge) = match kind {
+                LinkKind::Component => (from, to, Edge::composition(link)),
+                LinkKind::Aggregate => (to, from, Edge::composition(link)),
+                LinkKind::Associate | LinkKind::MutualAssociate => {
+                    (from, to, Edge::association(link))
+                }
             };
             self.transmittal.add_edge(from, to, edge);
             // The other end of an external association is in the other transmittal.
-            if tie == Tie::MutualAssociate && to.0 < first_external {
+            if kind == LinkKind::MutualAssociate && to.0 < first_external {
                 answers.push((to, from, edge));
             }
         }

@@ -1,7 +1,7 @@
-//! Bulk items. They are read twice: in passing for their syntax, and again once the fields and
+//! Bulk items. They are read twice: first for their syntax alone, and again once the fields and
 //! components that give them a size and a kind are known.
 
-use super::error::{Flaws, Parsed, expected, fail};
+use super::error::{Mistakes, Parsed, expected, fail};
 use super::token::{first, gap, keyword, until, word};
 use super::value::{list, value};
 use crate::graph::{Bulk, Cell, CellKind, Column, Mesh, Object, Plain, from_hex};
@@ -9,48 +9,48 @@ use crate::limits;
 use crate::schema::Class;
 
 /// A bulk item whose syntax is sound.
-pub(super) struct Part<'t> {
-    kind: Kind,
+pub(super) struct BulkItem<'t> {
+    kind: BulkKind,
     keyword: &'t str,
     /// `None` for `none`.
     data: Option<&'t str>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Kind {
+enum BulkKind {
     Level,
     Faces,
     Adjacent,
     Column,
 }
 
-const KEYWORDS: [(&str, Kind); 4] = [
-    ("level", Kind::Level),
-    ("faces", Kind::Faces),
-    ("adjacent", Kind::Adjacent),
-    ("column", Kind::Column),
+const KEYWORDS: [(&str, BulkKind); 4] = [
+    ("level", BulkKind::Level),
+    ("faces", BulkKind::Faces),
+    ("adjacent", BulkKind::Adjacent),
+    ("column", BulkKind::Column),
 ];
 
 /// A bulk item, if `input` starts like one.
-pub(super) fn part(input: &str) -> Parsed<'_, Option<Part<'_>>> {
+pub(super) fn item(input: &str) -> Parsed<'_, Option<BulkItem<'_>>> {
     let found = KEYWORDS.iter().find_map(|&(word, kind)| Some((keyword(word, input)?, kind)));
     let Some((text, kind)) = found else { return Ok((input, None)) };
-    let (text, mut part) = (gap(text), Part { kind, keyword: first(input), data: None });
+    let (text, mut item) = (gap(text), BulkItem { kind, keyword: first(input), data: None });
     if let Some(rest) = keyword("none", text) {
-        return Ok((rest, Some(part)));
+        return Ok((rest, Some(item)));
     }
     let pass = |input| value(input, 1).map(|(rest, _)| (rest, ()));
-    let is_one_piece = kind == Kind::Level && text.starts_with('"');
+    let is_one_piece = kind == BulkKind::Level && text.starts_with('"');
     let (rest, ()) = if is_one_piece { pass(text)? } else { list(text, pass)? };
-    part.data = Some(until(text, rest));
-    Ok((rest, Some(part)))
+    item.data = Some(until(text, rest));
+    Ok((rest, Some(item)))
 }
 
-/// The bulk data that `parts` give their owner. It is whole only if no mistake is added.
+/// The bulk data that `items` give their owner. It is complete only if no mistake was added.
 pub(super) fn assemble<'t>(
     owner: Object,
-    parts: &[Part<'t>],
-    flaws: &mut Flaws<'t>,
+    items: &[BulkItem<'t>],
+    mistakes: &mut Mistakes<'t>,
 ) -> Option<Bulk> {
     let mut bulk = match owner.class() {
         Class::Image => Some(Bulk::Image(Vec::new())),
@@ -60,41 +60,43 @@ pub(super) fn assemble<'t>(
     };
     let mut descriptions = owner.components_of(Class::TablePropertyDescription);
     let shape = owner.table_shape().unwrap_or_default();
-    for &Part { kind, keyword, data } in parts {
+    for &BulkItem { kind, keyword, data } in items {
         let added = match (&mut bulk, kind) {
-            (Some(Bulk::Image(levels)), Kind::Level) => {
+            (Some(Bulk::Image(levels)), BulkKind::Level) => {
                 data.map(level).transpose().map(|it| levels.push(it.map(|(_, bytes)| bytes)))
             }
-            (Some(Bulk::Mesh(mesh)), Kind::Faces | Kind::Adjacent) => {
-                let table = if kind == Kind::Faces { &mut mesh.faces } else { &mut mesh.adjacent };
+            (Some(Bulk::Mesh(mesh)), BulkKind::Faces | BulkKind::Adjacent) => {
+                let table =
+                    if kind == BulkKind::Faces { &mut mesh.faces } else { &mut mesh.adjacent };
                 let rows = data.map(|data| match table {
                     Some(_) => fail(keyword, format!("`{keyword}` is given twice")),
                     None => rows(owner, keyword, data),
                 });
                 rows.transpose().map(|rows| *table = rows.map(|(_, rows)| rows).or(table.take()))
             }
-            (Some(Bulk::Table(columns)), Kind::Column) => {
+            (Some(Bulk::Table(columns)), BulkKind::Column) => {
                 let description = descriptions.next();
                 let column = data.map(|data| column(description, &shape, keyword, data));
                 column.transpose().map(|it| columns.push(it.map(|(_, column)| column)))
             }
             _ => {
                 let home = match kind {
-                    Kind::Level => "an Image",
-                    Kind::Faces | Kind::Adjacent => "a Mesh Face Table",
-                    Kind::Column => "a Data Table",
+                    BulkKind::Level => "an Image",
+                    BulkKind::Faces | BulkKind::Adjacent => "a Mesh Face Table",
+                    BulkKind::Column => "a Data Table",
                 };
                 let class = owner.class();
-                flaws.add(keyword, format!("`{keyword}` belongs in {home}, not in this {class}"));
+                mistakes
+                    .add(keyword, format!("`{keyword}` belongs in {home}, not in this {class}"));
                 return None;
             }
         };
-        added.unwrap_or_else(|failure| flaws.add_failure(failure));
+        added.unwrap_or_else(|failure| mistakes.add_failure(failure));
     }
     bulk?.without_blanks()
 }
 
-/// STF can hold a level of any length, so that is for lint to judge.
+/// An image level's bytes. Its length is left for lint to check, since STF can store any.
 fn level(data: &str) -> Parsed<'_, Vec<u8>> {
     let mut bytes = Vec::new();
     let mut piece = |input| {
@@ -119,7 +121,8 @@ fn level(data: &str) -> Parsed<'_, Vec<u8>> {
 fn rows<'t>(mesh: Object, keyword: &'t str, data: &'t str) -> Parsed<'t, Vec<u32>> {
     let [faces, width] = mesh.mesh_shape();
     let values = faces as u64 * width as u64;
-    // A file may have many tables, so each has only a little filling for free.
+    // Padding short rows could make a tiny file expand hugely. The allowance of each table is
+    // small, because a file may have many tables.
     let filling = |()| limits::EXPANSION.admit(4 * values / (data.len() as u64 + 1024));
     if let Err(past) = limits::CELLS.admit(values).and_then(filling) {
         return fail(keyword, format!("the table has {past}"));

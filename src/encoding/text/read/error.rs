@@ -11,28 +11,28 @@ use super::token;
 use crate::graph::{Excerpt, Source};
 use crate::limits;
 
-pub(super) type Parsed<'t, T> = nom::IResult<&'t str, T, Flaw<'t>>;
+pub(super) type Parsed<'t, T> = nom::IResult<&'t str, T, Mistake<'t>>;
 
 /// One mistake, marked by a slice of the text.
 #[derive(Debug)]
-pub(super) struct Flaw<'t> {
+pub(super) struct Mistake<'t> {
     pub place: &'t str,
     pub problem: Cow<'static, str>,
 }
 
-impl<'t> ParseError<&'t str> for Flaw<'t> {
+impl<'t> ParseError<&'t str> for Mistake<'t> {
     fn from_error_kind(input: &'t str, _: ErrorKind) -> Self {
         Self { place: &input[..0], problem: "this does not belong here".into() }
     }
 
-    fn append(_: &str, _: ErrorKind, flaw: Self) -> Self {
-        flaw
+    fn append(_: &str, _: ErrorKind, mistake: Self) -> Self {
+        mistake
     }
 }
 
 #[cold]
 pub(super) fn fail<'t, T>(place: &'t str, problem: impl Into<Cow<'static, str>>) -> Parsed<'t, T> {
-    Err(nom::Err::Failure(Flaw { place, problem: problem.into() }))
+    Err(nom::Err::Failure(Mistake { place, problem: problem.into() }))
 }
 
 /// Fails at whatever `input` starts with.
@@ -58,16 +58,16 @@ pub(super) fn brief(name: &str) -> &str {
 
 /// The mistakes of one text.
 #[derive(Default)]
-pub(super) struct Flaws<'t>(Vec<Flaw<'t>>);
+pub(super) struct Mistakes<'t>(Vec<Mistake<'t>>);
 
-impl<'t> Flaws<'t> {
+impl<'t> Mistakes<'t> {
     #[cold]
     pub fn add(&mut self, place: &'t str, problem: impl Into<Cow<'static, str>>) {
-        self.0.push(Flaw { place, problem: problem.into() });
+        self.0.push(Mistake { place, problem: problem.into() });
     }
 
-    pub fn add_failure(&mut self, failure: nom::Err<Flaw<'t>>) {
-        self.0.push(Flaw::from(failure));
+    pub fn add_failure(&mut self, failure: nom::Err<Mistake<'t>>) {
+        self.0.push(Mistake::from(failure));
     }
 
     pub fn is_empty(&self) -> bool {
@@ -79,17 +79,17 @@ impl<'t> Flaws<'t> {
         self.0.len() > limits::TEXT_ERRORS.size()
     }
 
-    /// Frees the mistakes from the text that they borrow.
+    /// The mistakes with byte ranges instead of slices, so that they no longer borrow the text.
     pub fn detach(self, text: &str) -> Vec<(Range<usize>, String)> {
-        let detach = |flaw: Flaw| (span(text, flaw.place), flaw.problem.into_owned());
+        let detach = |mistake: Mistake| (span(text, mistake.place), mistake.problem.into_owned());
         self.0.into_iter().map(detach).collect()
     }
 }
 
-impl<'t> From<nom::Err<Flaw<'t>>> for Flaw<'t> {
-    fn from(failure: nom::Err<Flaw<'t>>) -> Self {
+impl<'t> From<nom::Err<Mistake<'t>>> for Mistake<'t> {
+    fn from(failure: nom::Err<Mistake<'t>>) -> Self {
         match failure {
-            nom::Err::Error(flaw) | nom::Err::Failure(flaw) => flaw,
+            nom::Err::Error(mistake) | nom::Err::Failure(mistake) => mistake,
             nom::Err::Incomplete(_) => unreachable!("no parser here is streaming"),
         }
     }
@@ -117,12 +117,12 @@ pub(crate) struct Diagnostic {
 }
 
 impl TextError {
-    pub(super) fn new(source: &Source, mut flaws: Vec<(Range<usize>, String)>) -> Self {
-        let is_cut_short = flaws.len() > limits::TEXT_ERRORS.size();
-        flaws.sort_by_key(|(span, _)| span.start);
-        flaws.truncate(limits::TEXT_ERRORS.size());
+    pub(super) fn new(source: &Source, mut mistakes: Vec<(Range<usize>, String)>) -> Self {
+        let is_cut_short = mistakes.len() > limits::TEXT_ERRORS.size();
+        mistakes.sort_by_key(|(span, _)| span.start);
+        mistakes.truncate(limits::TEXT_ERRORS.size());
         let diagnose = |(span, problem)| Diagnostic { problem, excerpt: source.excerpt(span) };
-        Self { diagnostics: flaws.into_iter().map(diagnose).collect(), is_cut_short }
+        Self { diagnostics: mistakes.into_iter().map(diagnose).collect(), is_cut_short }
     }
 }
 

@@ -1,6 +1,6 @@
 //! From the values between an object's parentheses to its packed fields.
 
-use super::error::Flaws;
+use super::error::Mistakes;
 use super::head::Head;
 use super::locate;
 use super::value::Arguments;
@@ -8,14 +8,14 @@ use crate::graph::pack_fields_within;
 use crate::schema::Class;
 use crate::schema::spelling::same;
 
-/// Takes the values from `head`, and replaces `packed` with them. `None` if any has a mistake.
-/// `attribute` is for the enumerants of a link object.
+/// Takes the values from `head`, and replaces `packed` with them. `None` if any has a mistake. For
+/// a link object, `attribute` is the EDCS attribute that gives its enumerants their labels.
 pub(super) fn pack<'t>(
     class: Class,
     attribute: Option<i32>,
     head: &mut Head<'t>,
     packed: &mut Vec<u8>,
-    flaws: &mut Flaws<'t>,
+    mistakes: &mut Mistakes<'t>,
 ) -> Option<()> {
     let stated = || class.fields().members().iter().filter(|field| !field.derived);
     let mut given = match (std::mem::take(&mut head.fields), stated().next()) {
@@ -29,7 +29,7 @@ pub(super) fn pack<'t>(
                 Some(_) => format!("write `name: value`, for {class} has several fields: {names}"),
                 None => format!("{class} has no fields"),
             };
-            flaws.add(head.fields_text, problem);
+            mistakes.add(head.fields_text, problem);
             return None;
         }
     };
@@ -37,10 +37,10 @@ pub(super) fn pack<'t>(
     let mut error = pack_fields_within(attribute, class, &given, packed).err();
     let outcome = error.is_none().then_some(());
     // Packing stops at the first bad field, so it is tried again without that one.
-    while let Some(current) = error.take().filter(|_| !flaws.is_full()) {
+    while let Some(current) = error.take().filter(|_| !mistakes.is_full()) {
         let path = current.path.iter().map(String::as_str);
         let place = locate::part(head.fields_text, class.fields(), path);
-        flaws.add(place.unwrap_or(head.class), current.to_string());
+        mistakes.add(place.unwrap_or(head.class), current.to_string());
         let is_at_fault =
             |name: &str, path: &[String]| path.first().is_some_and(|it| same(it, name));
         given.retain(|(name, _)| !is_at_fault(name, &current.path));

@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::assemble::{Assembly, Entry, Target, Tie};
+use super::assemble::{Assembly, LinkKind, PendingLink, Target};
 use super::bulk;
-use super::error::{Flaw, Parsed, expected, fail};
+use super::error::{Mistake, Parsed, expected, fail};
 use super::head::{self, Reference, head, reference};
 use super::recover;
 use super::token::{blank, first, gap, is_line_end, keyword, string, symbol, until};
@@ -12,7 +12,7 @@ use crate::graph::Handle;
 
 /// An open `{`.
 #[derive(Clone, Copy)]
-enum Body {
+enum OpenBrace {
     Object(Handle),
     /// Of a link object, whose item goes on after the `}`.
     Link(Handle),
@@ -23,15 +23,15 @@ enum Body {
 struct Reader<'t, 'a> {
     assembly: &'a mut Assembly<'t>,
     text: &'t str,
-    open: Vec<(Body, &'t str)>,
+    open: Vec<(OpenBrace, &'t str)>,
 }
 
 /// Reads a whole file into `assembly`.
 pub(super) fn read<'t>(text: &'t str, assembly: &mut Assembly<'t>) {
     let mut rest = match head::version(gap(text)) {
         Ok((rest, ())) => rest,
-        // What follows may be in any language.
-        Err(failure) => return assembly.flaws.add_failure(failure),
+        // Without a known version, the rest may have any syntax, so it is not read.
+        Err(failure) => return assembly.mistakes.add_failure(failure),
     };
     let mut reader = Reader { assembly, text, open: Vec::new() };
     loop {
@@ -39,7 +39,7 @@ pub(super) fn read<'t>(text: &'t str, assembly: &mut Assembly<'t>) {
         if rest.is_empty() {
             return reader.end();
         }
-        if reader.assembly.flaws.is_full() {
+        if reader.assembly.mistakes.is_full() {
             return;
         }
         rest = match reader.step(rest) {
@@ -63,7 +63,8 @@ impl<'t> Reader<'t, '_> {
     }
 
     fn owner(&self) -> Option<Handle> {
-        let (Body::Object(owner) | Body::Link(owner) | Body::Broken(owner)) = self.open.last()?.0;
+        let (OpenBrace::Object(owner) | OpenBrace::Link(owner) | OpenBrace::Broken(owner)) =
+            self.open.last()?.0;
         Some(owner)
     }
 
@@ -74,19 +75,20 @@ impl<'t> Reader<'t, '_> {
             return separator(rest);
         }
         if input.starts_with(['@', '[', '-', '<']) {
-            if self.assembly.is_derailed {
+            if self.assembly.may_have_lost_structure {
                 return Ok((self.skip(input, input), ()));
             }
             return self.outside(first(input), "this belongs between the `{` and `}` of an object");
         }
         let (rest, object) = self.object(input, None)?;
-        self.body(Body::Object(object), rest).map_or_else(|| separator(rest), |rest| Ok((rest, ())))
+        self.body(OpenBrace::Object(object), rest)
+            .map_or_else(|| separator(rest), |rest| Ok((rest, ())))
     }
 
     fn item(&mut self, owner: Handle, input: &'t str) -> Parsed<'t, ()> {
         let Some(inside) = input.strip_prefix('[').map(gap) else {
-            if let (rest, Some(part)) = bulk::part(input)? {
-                self.assembly.add_bulk(owner, part);
+            if let (rest, Some(item)) = bulk::item(input)? {
+                self.assembly.add_bulk(owner, item);
                 return separator(rest);
             }
             return self.entry(owner, None, input);
@@ -96,7 +98,7 @@ impl<'t> Reader<'t, '_> {
             return self.after_link(owner, link, rest);
         }
         let (rest, link) = self.object(inside, Some(owner))?;
-        match self.body(Body::Link(link), rest) {
+        match self.body(OpenBrace::Link(link), rest) {
             Some(rest) => Ok((rest, ())),
             None => self.after_link(owner, Target::Object(link), rest),
         }
@@ -108,21 +110,26 @@ impl<'t> Reader<'t, '_> {
 
     /// A component, associate or aggregate of `from`.
     fn entry(&mut self, from: Handle, link: Option<Target>, input: &'t str) -> Parsed<'t, ()> {
-        let (text, tie) = tie(input);
-        let (rest, to) = match (reference(text)?, tie) {
-            ((_, None | Some(Reference::Name(_))), Tie::Aggregate) => {
+        let (text, kind) = kind(input);
+        let (rest, to) = match (reference(text)?, kind) {
+            ((_, None | Some(Reference::Name(_))), LinkKind::Aggregate) => {
                 return expected(r#"`external("urn", "label")`"#, text);
             }
             ((rest, Some(reference)), _) => (rest, self.assembly.target(reference)),
-            (_, Tie::Component) => {
+            (_, LinkKind::Component) => {
                 let (rest, object) = self.object(text, None)?;
-                self.assembly.add_entry(Entry { from, to: Target::Object(object), link, tie });
-                let body = self.body(Body::Object(object), rest);
+                self.assembly.add_entry(PendingLink {
+                    from,
+                    to: Target::Object(object),
+                    link,
+                    kind,
+                });
+                let body = self.body(OpenBrace::Object(object), rest);
                 return body.map_or_else(|| separator(rest), |rest| Ok((rest, ())));
             }
             _ => return expected("the `@name` of the associate", text),
         };
-        self.assembly.add_entry(Entry { from, to, link, tie });
+        self.assembly.add_entry(PendingLink { from, to, link, kind });
         separator(rest)
     }
 
@@ -132,7 +139,7 @@ impl<'t> Reader<'t, '_> {
     }
 
     /// Opens `body` if a `{` comes next.
-    fn body(&mut self, body: Body, input: &'t str) -> Option<&'t str> {
+    fn body(&mut self, body: OpenBrace, input: &'t str) -> Option<&'t str> {
         let brace = gap(input);
         let rest = brace.strip_prefix('{')?;
         self.open.push((body, &brace[..1]));
@@ -142,18 +149,19 @@ impl<'t> Reader<'t, '_> {
     fn close(&mut self, input: &'t str) -> Parsed<'t, ()> {
         let (brace, rest) = input.split_at(1);
         let closed = match (self.open.pop().map(|(body, _)| body), self.owner()) {
-            (Some(Body::Link(link)), Some(owner)) => {
+            (Some(OpenBrace::Link(link)), Some(owner)) => {
                 self.after_link(owner, Target::Object(link), rest)
             }
-            (Some(Body::Broken(_)), _) => return Ok((self.skip(rest, rest), ())),
+            (Some(OpenBrace::Broken(_)), _) => return Ok((self.skip(rest, rest), ())),
             (Some(_), _) => separator(rest),
-            (None, _) if self.assembly.is_derailed => return Ok((rest, ())),
+            (None, _) if self.assembly.may_have_lost_structure => return Ok((rest, ())),
             (None, _) => self.outside(brace, "this `}` closes nothing"),
         };
         closed.or_else(|failure| Ok((self.recover(rest, failure.into()), ())))
     }
 
-    /// Fails for something that is in no object, at the `}` that most likely ended one too soon.
+    /// Reports an item that is outside every object, pointing at the `}` that most likely closed
+    /// one too soon.
     fn outside(&self, place: &'t str, problem: &'static str) -> Parsed<'t, ()> {
         match recover::mismatch(until(self.text, place), Ordering::Greater) {
             Some([_, brace]) => fail(brace, "this `}` has no `{` at its indentation"),
@@ -162,50 +170,52 @@ impl<'t> Reader<'t, '_> {
     }
 
     #[cold]
-    fn recover(&mut self, item: &'t str, flaw: Flaw<'t>) -> &'t str {
-        self.assembly.is_derailed = true;
-        self.assembly.flaws.add(flaw.place, flaw.problem);
-        self.skip(item, flaw.place)
+    fn recover(&mut self, item: &'t str, mistake: Mistake<'t>) -> &'t str {
+        self.assembly.may_have_lost_structure = true;
+        self.assembly.mistakes.add(mistake.place, mistake.problem);
+        self.skip(item, mistake.place)
     }
 
     fn skip(&mut self, item: &'t str, place: &'t str) -> &'t str {
         let rest = recover::skip(item, place, |name| self.assembly.excuse(name));
         let stand_in = self.assembly.add_unreadable(rest);
-        self.body(Body::Broken(stand_in), rest).unwrap_or(rest)
+        self.body(OpenBrace::Broken(stand_in), rest).unwrap_or(rest)
     }
 
     fn end(self) {
         let Self { assembly, text, open } = self;
         match open.last() {
-            _ if assembly.is_derailed => {}
+            _ if assembly.may_have_lost_structure => {}
             Some(&(_, last)) => {
                 let brace =
                     recover::mismatch(text, Ordering::Less).map_or(last, |[brace, _]| brace);
-                assembly.flaws.add(brace, "this `{` has no closing `}`");
+                assembly.mistakes.add(brace, "this `{` has no closing `}`");
             }
             None if assembly.is_empty() => {
                 let end = &text[text.trim_end().len()..][..0];
-                assembly.flaws.add(end, "expected a Transmittal Root, found the end of the file");
+                assembly
+                    .mistakes
+                    .add(end, "expected a Transmittal Root, found the end of the file");
             }
             None => {}
         }
     }
 }
 
-fn tie(input: &str) -> (&str, Tie) {
+fn kind(input: &str) -> (&str, LinkKind) {
     if let Some(rest) = input.strip_prefix("->") {
-        (blank(rest), Tie::Associate)
+        (blank(rest), LinkKind::Associate)
     } else if let Some(rest) = input.strip_prefix("<->") {
-        (blank(rest), Tie::MutualAssociate)
+        (blank(rest), LinkKind::MutualAssociate)
     } else if let Some(rest) = keyword("component", input).and_then(|rest| keyword("of", rest)) {
-        (rest, Tie::Aggregate)
+        (rest, LinkKind::Aggregate)
     } else {
-        (input, Tie::Component)
+        (input, LinkKind::Component)
     }
 }
 
-/// Items on one line need a mark between them. Without it `Light(…) @lamp`, a name in the wrong
-/// place, would pass for two components.
+/// Items on one line need a `;` between them. Otherwise `Light(…) @lamp`, where the name is
+/// misplaced, would be read as two components.
 fn separator(input: &str) -> Parsed<'_, ()> {
     let rest = blank(input);
     if is_line_end(rest) || rest.starts_with([';', ',', '}']) {

@@ -1,4 +1,5 @@
-//! Finds a field in the text again. Only a mistake needs its place, so none is kept.
+//! Finds where a field is in the text by parsing its object again. Only error messages need that,
+//! so the reader does not store it.
 
 use std::ops::Range;
 
@@ -19,8 +20,8 @@ pub(crate) fn locate(source: &Source, object: Object, field: Option<&str>) -> Op
     Some(span(&source.text, place))
 }
 
-/// The part of a value that `path` leads to: its name, if it ought not to be there at all.
-/// `None` if not even the first step is written.
+/// The text of the value that `path` leads to. For a member that is unknown or repeated, it is the
+/// text of its name. `None` if not even the first step is written.
 pub(super) fn part<'t, 'p>(
     mut text: &'t str,
     mut ty: &'static Type,

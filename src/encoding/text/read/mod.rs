@@ -30,12 +30,12 @@ pub(crate) fn read(path: &Path, mut bytes: Vec<u8>) -> Result<Document, TextErro
     let text = String::from_utf8(bytes).map_err(not_utf8)?;
     let mut assembly = Assembly::new(&text);
     items::read(&text, &mut assembly);
-    match assembly.finish().map_err(|flaws| flaws.detach(&text)) {
+    match assembly.finish().map_err(|mistakes| mistakes.detach(&text)) {
         Ok(Assembled { transmittal, starts, faults }) => {
             let storage = Storage::Text(Arc::new(Source::new(text, starts)));
             Ok(Document { path: path.into(), transmittal, storage, faults })
         }
-        Err(flaws) => Err(TextError::new(&Source::new(text, Vec::new()), flaws)),
+        Err(mistakes) => Err(TextError::new(&Source::new(text, Vec::new()), mistakes)),
     }
 }
 

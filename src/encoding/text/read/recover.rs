@@ -1,4 +1,4 @@
-//! Finding the way on after a syntax error, so that one mistake gives one message.
+//! Resumes reading after a syntax error, so that one mistake gives one message.
 
 use std::cmp::Ordering;
 use std::iter;
@@ -32,7 +32,7 @@ pub(super) fn skip<'t>(item: &'t str, place: &str, mut skipped: impl FnMut(&'t s
     }
 }
 
-/// Whether a line is surely no part of a value, so that a bracket before it was left open.
+/// Whether a line can only be the start of an item. If so, a bracket before it was left open.
 fn starts_item(line: &str) -> bool {
     let (rest, words) = class_name(line);
     let is_class = || Class::all().any(|class| same(class.name(), words));
@@ -40,8 +40,8 @@ fn starts_item(line: &str) -> bool {
         || (words.starts_with(char::is_alphabetic) && !blank(rest).starts_with(':') && is_class())
 }
 
-/// In a text whose braces do not match, the first `{` and `}` that indentation says are no pair:
-/// the `}` starts a line, and its indent compares with that of the `{` as `skew`.
+/// Guesses from indentation where a brace is missing or extra. Returns the first matching `{` and
+/// `}` where the `}` starts a line and is indented less, or more, than the `{`, as `skew` says.
 pub(super) fn mismatch(text: &str, skew: Ordering) -> Option<[&str; 2]> {
     let mut open = Vec::new();
     for line in text.lines() {

@@ -9,7 +9,8 @@ use nom::{Offset, Parser};
 
 use super::error::{Parsed, expected, fail};
 
-/// nom's `take_while` decodes each character. These runs end at ASCII, so bytes serve.
+/// Splits off the leading bytes that satisfy `belongs`. Such runs always end at an ASCII character,
+/// so this avoids the UTF-8 decoding that nom's `take_while` does.
 #[inline]
 pub(super) fn run(input: &str, belongs: impl Fn(u8) -> bool) -> (&str, &str) {
     let length = input.bytes().position(|byte| !belongs(byte)).unwrap_or(input.len());

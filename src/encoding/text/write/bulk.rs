@@ -45,7 +45,7 @@ fn level(page: &mut Page, bytes: Option<&[u8]>) -> io::Result<()> {
         Some(bytes) if bytes.len() <= TEXEL_BYTES_PER_LINE => page.show(quoted(bytes)),
         Some(bytes) => {
             page.open("[");
-            rows(page, bytes.chunks(TEXEL_BYTES_PER_LINE).map(|piece| [quoted(piece)]))?;
+            rows(page, bytes.chunks(TEXEL_BYTES_PER_LINE).map(|fragment| [quoted(fragment)]))?;
             page.close("]")?;
         }
     }

@@ -10,8 +10,8 @@ use crate::schema::Class;
 
 type Member = (Cow<'static, str>, Plain);
 
-/// Writes the fields that are not at their defaults, in parentheses. `attribute` is for the
-/// enumerants of a link object.
+/// Writes the fields that are not at their defaults, in parentheses. For a link object, `attribute`
+/// is the EDCS attribute that gives its enumerants their labels.
 pub(super) fn write(page: &mut Page, object: Object, attribute: Option<i32>) -> io::Result<()> {
     let class = object.class();
     let fields = object.styled_fields(Style { attribute, terse: true });

@@ -16,7 +16,7 @@ use std::io::Write;
 use rustc_hash::FxHashMap;
 
 use self::names::{Nameless, Names};
-use self::outline::{Piece, Positions, walk};
+use self::outline::{Fragment, Positions, walk};
 use self::page::Page;
 use self::pairs::Pairs;
 use super::VERSION;
@@ -49,7 +49,9 @@ pub(crate) fn write(transmittal: &Transmittal, out: &mut dyn Write) -> Result<()
         page.new_line()?;
         page.show(format_args!("urn {}", Plain::from(urn)));
     }
-    walk(&canonical, &tops, &positions, &pairs, |piece| print(&mut page, piece, &names, &labels))?;
+    walk(&canonical, &tops, &positions, &pairs, |fragment| {
+        print(&mut page, fragment, &names, &labels)
+    })?;
     Ok(page.finish()?)
 }
 
@@ -69,10 +71,10 @@ fn name_the_referred<'a>(
     let mut models = vec![(0, None)];
     let mut depth = 0_usize;
     let mut model_depth = None;
-    let Ok(()) = walk(canonical, tops, positions, pairs, |piece| {
-        match piece {
-            Piece::Reference(End::Object(object)) => referred[object.handle().index()] = true,
-            Piece::Head(object, _) => {
+    let Ok(()) = walk(canonical, tops, positions, pairs, |fragment| {
+        match fragment {
+            Fragment::Reference(End::Object(object)) => referred[object.handle().index()] = true,
+            Fragment::Head(object, _) => {
                 if model_depth.take_if(|&mut model_depth| depth <= model_depth).is_some() {
                     models.push((order.len(), None));
                 }
@@ -82,8 +84,8 @@ fn name_the_referred<'a>(
                 }
                 order.push(object.handle());
             }
-            Piece::Open => depth += 1,
-            Piece::Close => depth -= 1,
+            Fragment::Open => depth += 1,
+            Fragment::Close => depth -= 1,
             _ => {}
         }
         Ok::<_, Infallible>(())
@@ -98,22 +100,27 @@ fn name_the_referred<'a>(
     }))
 }
 
-fn print(page: &mut Page, piece: Piece, names: &Names, labels: &Labels) -> Result<(), WriteError> {
-    match piece {
-        Piece::Top => {
+fn print(
+    page: &mut Page,
+    fragment: Fragment,
+    names: &Names,
+    labels: &Labels,
+) -> Result<(), WriteError> {
+    match fragment {
+        Fragment::Top => {
             page.new_line()?;
             page.new_line()?;
         }
-        Piece::Item => page.new_line()?,
-        Piece::Literal(text) => page.push(text),
-        Piece::Reference(End::Object(object)) => {
+        Fragment::Item => page.new_line()?,
+        Fragment::Literal(text) => page.push(text),
+        Fragment::Reference(End::Object(object)) => {
             page.show(names.of(object).expect("whatever is referred to has a name"));
         }
-        Piece::Reference(End::External(external)) => {
+        Fragment::Reference(End::External(external)) => {
             let [urn, label] = [&external.urn, &external.label].map(|text| Plain::from(&**text));
             page.show(format_args!("external({urn}, {label})"));
         }
-        Piece::Head(object, attribute) => {
+        Fragment::Head(object, attribute) => {
             page.push(object.class().name());
             if let Some(name) = names.of(object) {
                 page.show(format_args!(" {name}"));
@@ -124,14 +131,14 @@ fn print(page: &mut Page, piece: Piece, names: &Names, labels: &Labels) -> Resul
             }
             fields::write(page, object, attribute)?;
         }
-        Piece::Open => page.open(" {"),
-        Piece::Bulk(owner) => {
+        Fragment::Open => page.open(" {"),
+        Fragment::Bulk(owner) => {
             let unreadable = |error| WriteError::Content(format!("{owner}: {error}"));
             if let Some(bulk) = owner.bulk().map_err(unreadable)? {
                 bulk::write(page, owner, &bulk)?;
             }
         }
-        Piece::Close => page.close_block()?,
+        Fragment::Close => page.close_block()?,
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Names for the objects that are referred to, chosen so that an edit elsewhere leaves them alone.
 //!
-//! A name is a stem. Objects with the same stem add a digest of their content, those that are still
-//! alike add one of their neighbours, and only those that even this leaves alike are numbered.
+//! A name starts as a word made from the object. If several have the same word, each adds a digest
+//! of its content; if that is not enough, a digest of its neighbours; and only then a number.
 
 use std::fmt;
 
@@ -26,8 +26,8 @@ struct Name {
     stem: u32,
     content: Option<u32>,
     neighbours: Option<u32>,
-    /// How many objects before it have the same name otherwise.
-    twins: u32,
+    /// How many earlier objects would have the same name without this number.
+    earlier_namesakes: u32,
 }
 
 /// An object to name.
@@ -54,7 +54,9 @@ impl Names {
         }
         tell_apart(&mut named, |name, object, _| name.content = Some(digest(object) >> 8));
         tell_apart(&mut named, |name, object, _| name.neighbours = Some(neighbours(object) >> 16));
-        tell_apart(&mut named, |name, _, twins| name.twins = twins);
+        tell_apart(&mut named, |name, _, earlier_namesakes| {
+            name.earlier_namesakes = earlier_namesakes
+        });
         let names = named.into_iter().map(|(name, object)| (object.handle(), name)).collect();
         Self { stems, names }
     }
@@ -66,12 +68,17 @@ impl Names {
             write!(f, "@{}", self.stems[name.stem as usize])?;
             name.content.map_or(Ok(()), |digest| write!(f, "-{digest:06x}"))?;
             name.neighbours.map_or(Ok(()), |digest| write!(f, "-{digest:04x}"))?;
-            if name.twins > 0 { write!(f, "-{}", name.twins + 1) } else { Ok(()) }
+            if name.earlier_namesakes > 0 {
+                write!(f, "-{}", name.earlier_namesakes + 1)
+            } else {
+                Ok(())
+            }
         }))
     }
 }
 
-/// Extends each name that several objects have. `extend` is also told which of them this is.
+/// Lengthens the names that several objects share. `extend` is also given the object's number among
+/// those that share its name.
 fn tell_apart(named: &mut [(Name, Object)], extend: impl Fn(&mut Name, Object, u32)) {
     named.sort_by_key(|&(name, _)| name);
     for alike in named.chunk_by_mut(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1) {
@@ -100,7 +107,7 @@ pub(super) fn own_name(object: Object) -> Option<String> {
     slug(&object.text("name"))
 }
 
-/// ASCII letters and digits in lower case, with `_` for whatever parts them.
+/// ASCII letters and digits in lower case, with `_` for each run of other characters.
 fn slug(text: &str) -> Option<String> {
     let words = text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
     let mut slug = words.collect::<Vec<_>>().join("_").to_ascii_lowercase();
@@ -108,7 +115,8 @@ fn slug(text: &str) -> Option<String> {
     (!slug.is_empty()).then_some(slug)
 }
 
-/// Bulk data is left out, because it would be decoded again for each neighbour.
+/// A hash of an object's content. Bulk data is left out, because it would be decoded again for each
+/// neighbour.
 fn digest(object: Object) -> u32 {
     let mut digest = 0;
     let mut queue: SmallVec<[Object; DIGESTED_OBJECTS]> = smallvec![object];
@@ -124,7 +132,7 @@ fn digest(object: Object) -> u32 {
     digest as u32
 }
 
-/// A sum, since aggregates and referrers have no order.
+/// A hash of an object's neighbours. It is a sum, since aggregates and referrers have no order.
 fn neighbours(object: Object) -> u32 {
     let neighbours = object.aggregates().chain(object.associates()).chain(object.referrers());
     neighbours.map(digest).fold(0, u32::wrapping_add)

@@ -6,8 +6,8 @@ use crate::schema::Role;
 
 /// The position in the text of each object that is defined outside link objects.
 ///
-/// An object is defined where it is first a component. Only one that is no component outside link
-/// objects is defined within one, so positions do not depend on which end states an association.
+/// An object is defined where it is first a component. It is defined inside a link object only if
+/// it is a component nowhere else, so positions do not depend on which end states an association.
 pub(super) struct Positions(Vec<u32>);
 
 impl Positions {
@@ -33,9 +33,9 @@ impl Positions {
     }
 }
 
-/// One piece of the text.
+/// One fragment of the text.
 #[derive(Clone, Copy)]
-pub(super) enum Piece<'a> {
+pub(super) enum Fragment<'a> {
     /// The start of a top-level object.
     Top,
     /// The start of an item.
@@ -52,7 +52,7 @@ pub(super) enum Piece<'a> {
 }
 
 enum Step<'a> {
-    Emit(Piece<'a>),
+    Emit(Fragment<'a>),
     /// An item, after its keyword.
     Item(Relation<'a>, Option<&'static str>, Place),
     /// A definition if this is the place for it, or else a reference.
@@ -67,13 +67,13 @@ struct Place {
     attribute: Option<i32>,
 }
 
-/// Calls `visit` with each piece of the text in turn, until it fails.
+/// Calls `visit` with each fragment of the text in turn, until it fails.
 pub(super) fn walk<'a, E>(
     canonical: &Canonical,
     tops: &[Object<'a>],
     positions: &Positions,
     pairs: &Pairs,
-    mut visit: impl FnMut(Piece<'a>) -> Result<(), E>,
+    mut visit: impl FnMut(Fragment<'a>) -> Result<(), E>,
 ) -> Result<(), E> {
     let mut defined = vec![false; positions.0.len()];
     let mut stack = Vec::new();
@@ -81,22 +81,22 @@ pub(super) fn walk<'a, E>(
         if defined[top.handle().index()] {
             continue;
         }
-        visit(Piece::Top)?;
+        visit(Fragment::Top)?;
         stack.push(Step::Mention(End::Object(top), Place::default()));
         while let Some(step) = stack.pop() {
             match step {
-                Step::Emit(piece) => visit(piece)?,
+                Step::Emit(fragment) => visit(fragment)?,
                 Step::Item(Relation { to, link }, keyword, place) => {
-                    visit(Piece::Item)?;
+                    visit(Fragment::Item)?;
                     match keyword {
                         Some(keyword) => stack.extend(
-                            [Piece::Reference(to), Piece::Literal(keyword)].map(Step::Emit),
+                            [Fragment::Reference(to), Fragment::Literal(keyword)].map(Step::Emit),
                         ),
                         None => stack.push(Step::Mention(to, Place { attribute: None, ..place })),
                     }
                     if let Some(link) = link {
-                        visit(Piece::Literal("["))?;
-                        stack.push(Step::Emit(Piece::Literal("] ")));
+                        visit(Fragment::Literal("["))?;
+                        stack.push(Step::Emit(Fragment::Literal("] ")));
                         stack.push(Step::Mention(link, Place { in_link: true, ..place }));
                     }
                 }
@@ -105,10 +105,10 @@ pub(super) fn walk<'a, E>(
                         && in_link == positions.of(object.handle()).is_none() =>
                 {
                     defined[object.handle().index()] = true;
-                    visit(Piece::Head(object, attribute))?;
+                    visit(Fragment::Head(object, attribute))?;
                     push_block(&mut stack, object, canonical, pairs, in_link);
                 }
-                Step::Mention(end, _) => visit(Piece::Reference(end))?,
+                Step::Mention(end, _) => visit(Fragment::Reference(end))?,
             }
         }
     }
@@ -129,9 +129,9 @@ fn push_block<'a>(
         Step::Item(relation, keyword, Place { in_link, attribute })
     };
     let start = stack.len();
-    stack.push(Step::Emit(Piece::Close));
+    stack.push(Step::Emit(Fragment::Close));
     if object.has_bulk() {
-        stack.push(Step::Emit(Piece::Bulk(object)));
+        stack.push(Step::Emit(Fragment::Bulk(object)));
     }
     let components = object.relations_backward(Role::Component);
     stack.extend(components.map(|component| item(component, None)));
@@ -145,6 +145,6 @@ fn push_block<'a>(
     if stack.len() == start + 1 {
         stack.pop();
     } else {
-        stack.push(Step::Emit(Piece::Open));
+        stack.push(Step::Emit(Fragment::Open));
     }
 }

@@ -7,13 +7,14 @@ use std::io::{self, Write};
 const WIDTH: usize = 100;
 /// Deeper lines are indented no further, or the text would grow with the square of the depth.
 const DEEPEST_INDENT: usize = 24;
-/// More than the lines that [`Page::close_block`] could ever join into one.
+/// How much text stays in memory. It exceeds the most that [`Page::close_block`] can join
+/// into one line.
 const RETAINED: usize = 4096;
 const BATCH: usize = 64 * 1024;
 
 pub(super) struct Page<'w> {
     out: &'w mut dyn Write,
-    /// Starts at the start of a line.
+    /// The text that is not yet written out. It begins at the start of a line.
     text: String,
     /// Where the last line starts.
     line: usize,

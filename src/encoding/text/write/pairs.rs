@@ -1,7 +1,7 @@
 //! Chooses the associations that one `<->` states for both ends.
 //!
-//! A reader appends the far ends in file order, so only the tail of an object's associates can go
-//! unstated, and only as far back as it is in that order.
+//! A reader appends each implied end to its object's associates, in file order. So an object can
+//! leave unstated only its last associates, and only those that are in that order.
 
 use rustc_hash::FxHashMap;
 
@@ -25,8 +25,8 @@ enum Form {
     Implied,
 }
 
-/// The lister, the listed object and the link object of one end of an association.
-type Entry = (Handle, Handle, Option<Handle>);
+/// One end of an association: the object that lists it, the object listed, and the link object.
+type AssociationEnd = (Handle, Handle, Option<Handle>);
 
 impl Pairs {
     pub fn new(transmittal: &Transmittal, positions: &Positions) -> Self {
@@ -39,7 +39,7 @@ impl Pairs {
 
         // Every entry in file order, and an index to find one by what it says.
         let mut starts = FxHashMap::default();
-        let mut entries: Vec<Entry> = Vec::new();
+        let mut entries: Vec<AssociationEnd> = Vec::new();
         for &(_, lister) in &listers {
             let start = entries.len();
             starts.insert(lister.handle(), start);
@@ -48,10 +48,11 @@ impl Pairs {
             entries.extend(list.map(|(to, edge)| (lister.handle(), to, edge.link())));
             entries[start..].reverse();
         }
-        let mut index: Vec<(Entry, usize)> = entries.iter().copied().zip(0..).collect();
+        let mut index: Vec<(AssociationEnd, usize)> = entries.iter().copied().zip(0..).collect();
         index.sort_unstable();
 
-        // The end that goes unstated needs a name, so it had best be one that has its own.
+        // The end that is left unstated must be referred to by name, so prefer one with a `name`
+        // field.
         listers.sort_by_cached_key(|&(_, lister)| own_name(lister).is_none());
         let mut forms = vec![Form::OneWay; entries.len()];
         for (_, lister) in listers {
