@@ -118,7 +118,7 @@ fn losses_in_gltf_as_json() {
 #[test]
 fn strict_refuses_only_a_lossy_conversion() {
     let workshop = two_rooms();
-    workshop.write("plain.drm", &drm(&format!("Union Of Primitive Geometry {{ {FLOOR} }}")));
+    workshop.write("plain.drm", drm(&format!("Union Of Primitive Geometry {{ {FLOOR} }}")));
     for (from, to, succeeds) in
         [("a", "a.scene", false), ("a", "a.glb", false), ("plain", "b.scene", true)]
     {

@@ -50,7 +50,7 @@ fn after_edit(old: &str, new: &str) -> (Workshop, Vec<String>) {
     workshop.convert("a.scene a.drm");
     let text = workshop.read("a.drm");
     assert!(text.contains(old), "{text}");
-    workshop.write("a.drm", &text.replacen(old, new, 1));
+    workshop.write("a.drm", text.replacen(old, new, 1));
     workshop.convert("a.drm b.scene");
     let (before, mut after) = (elements(SCENE), elements(&workshop.read("b.scene")));
     assert_eq!(after.len(), before.len(), "{after:#?}");
@@ -116,7 +116,7 @@ fn a_deleted_light_stays_deleted() {
     let start = text[..text.find("Spot Light").unwrap()].rfind('\n').unwrap();
     let closing = format!("{}}}", &text[start..text.find("Spot Light").unwrap()]);
     let end = start + text[start..].find(&closing).unwrap() + closing.len();
-    workshop.write("a.drm", &[&text[..start], &text[end..]].concat());
+    workshop.write("a.drm", [&text[..start], &text[end..]].concat());
     workshop.convert("a.drm b.scene");
     let mut expected = elements(SCENE);
     expected.retain(|element| !element.contains("flood"));
@@ -128,7 +128,7 @@ fn an_added_light_joins_its_aggregate() {
     let workshop = Workshop::with(&[("a.scene", SCENE), ("slab.obj", SLAB)]);
     workshop.convert("a.scene a.drm");
     let added = "Positional Light @added(radius: 4) { LSR 3D Location(1, 2, 3) }\nSpot Light";
-    workshop.write("a.drm", &workshop.read("a.drm").replacen("Spot Light", added, 1));
+    workshop.write("a.drm", workshop.read("a.drm").replacen("Spot Light", added, 1));
     workshop.convert("a.drm b.scene");
     let mut after = elements(&workshop.read("b.scene"));
     let light = after.remove(after.iter().position(|it| it.contains("added")).unwrap());
