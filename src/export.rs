@@ -11,6 +11,7 @@ use crate::scene::Options;
 
 /// Writes the scene that `options` choose as SceneGraph3D (`.scene`, `.xml`) or glTF (`.gltf`,
 /// `.glb`), all or nothing, and replaces what is there. In glTF, a light's factor of 1 is 1 lux.
+/// [`SaveOptions`](crate::SaveOptions) has more choices, and writes streams.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
@@ -50,7 +51,7 @@ pub struct Exported {
 fn write(document: &Document, options: &Options, path: &Path) -> Result<Exported, Failure> {
     let destination = Destination::new(path, None, Existing::Replace)?;
     let failed = |cause| Failure::Content(document.path().into(), cause);
-    let export = prepare(document, options, path, destination.format(), 1.0).map_err(failed)?;
+    let export = prepare(document, options, path, destination.format(), None).map_err(failed)?;
     if let Some(gap) = export.gaps.first() {
         return Err(failed(gap.clone()));
     }
@@ -65,9 +66,10 @@ pub(crate) fn prepare(
     options: &Options,
     path: &Path,
     format: Format,
-    lux: f64,
+    lux: Option<f64>,
 ) -> Result<Export, String> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let lux = lux.unwrap_or(1.0);
     let request = Request { options, stem: &stem, folder: path.parent().unwrap_or(path), lux };
     let (name, mut export): (_, Export) = match format {
         Format::Scene => {

@@ -20,15 +20,17 @@
 //! |---|---|
 //! | read a file | [`open`], which gives a [`Document`] |
 //! | read it with the transmittals that it refers to | [`open_linked`] |
+//! | read a stream, or give an import its lux and metadata | [`OpenOptions`] |
 //! | write one | [`save`] |
+//! | convert one, salvage one, or write a stream | [`SaveOptions`] |
 //! | walk its objects and read their fields | [`graph`]: [`Transmittal`], [`Object`] and typed views of lights |
 //! | create or change a transmittal | [`edit`], then [`save`] |
 //! | write SceneGraph3D or glTF | [`export`], which returns the losses |
 //! | ask about a DRM class | [`Class`] |
-//! | check it against the DRM | [`lint`] |
+//! | check it against the DRM, repair it, or accept its findings | [`lint`] |
 //! | find which lights affect which primitives | [`light`] |
-//! | check that two have the same content | [`diff`] |
-//! | accept larger input, or only smaller | [`set_limit`] |
+//! | find how two differ, in content or in lighting | [`diff`] |
+//! | accept larger input, or only smaller | [`Limits`] for one call, or [`set_limit`] |
 //!
 //! # What stays the same
 //!
@@ -44,10 +46,12 @@ mod any_case;
 // Public only so that the binary can call it. It is no part of the API.
 #[doc(hidden)]
 pub mod cli;
+mod convert;
 pub mod diff;
 pub mod edit;
 mod encoding;
 mod export;
+mod folder;
 pub mod graph;
 mod interchange;
 pub mod light;
@@ -65,9 +69,11 @@ mod testing;
 mod validate;
 mod wording;
 
+pub use convert::{Conversion, ConvertError, Refusal, SaveOptions};
 pub use export::{ExportError, Exported, export};
 pub use graph::{Document, Object, Transmittal};
-pub use limits::{LimitError, set_limit};
-pub use open::{OpenError, open, open_linked};
-pub use save::{SaveError, save};
+pub use interchange::import::{Marking, Metadata};
+pub use limits::{LimitError, Limits, set_limit};
+pub use open::{Format, OpenError, OpenOptions, open, open_linked};
+pub use save::{Obstacle, SaveError, save};
 pub use schema::{Class, Role, UnknownClass};

@@ -1,7 +1,11 @@
 //! The largest input that is accepted. Anything beyond is refused before it is worked on.
 
+use std::cell::Cell;
 use std::fmt;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::schema::spelling::{self, DidYouMean};
 use crate::wording::{Flag, Grouped};
@@ -13,10 +17,15 @@ macro_rules! limits {
         $($(#[$note])* pub(crate) static $name: Limit = Limit {
             name: stringify!($name),
             what: $what,
-            value: AtomicU64::new($default),
+            index: Index::$name as usize,
+            default: AtomicU64::new($default),
             ceiling: $ceiling,
         };)*
-        static ALL: &[&Limit] = &[$(&$name),*];
+        const COUNT: usize = [$(Index::$name),*].len();
+        static ALL: [&Limit; COUNT] = [$(&$name),*];
+
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Index { $($name),* }
     };
 }
 
@@ -99,23 +108,33 @@ pub(crate) fn admit_corners(corners: u64, stored: u64) -> Result<(), PastLimit> 
     admit_expansion(CORNER_BYTES * corners, stored)
 }
 
-/// A bound on one measure of the input. It holds for the whole process.
+thread_local! {
+    /// By [`Limit::index`]. Only the threads of a [`Limits`] have any, and keep them for life, so
+    /// no task can run with the limits of another call.
+    static GIVEN: [Cell<Option<u64>>; COUNT] = const { [const { Cell::new(None) }; COUNT] };
+}
+
+/// A bound on one measure of the input.
 #[derive(Debug)]
 pub(crate) struct Limit {
     name: &'static str,
     what: &'static str,
-    value: AtomicU64,
+    index: usize,
+    /// For the whole process.
+    default: AtomicU64,
     ceiling: u64,
 }
 
 impl Limit {
+    /// Its value for the call that this thread works for.
+    #[inline]
     pub fn get(&self) -> u64 {
-        self.value.load(Relaxed)
+        GIVEN.with(|given| given[self.index].get()).unwrap_or_else(|| self.default.load(Relaxed))
     }
 
     /// [`Self::get`], as a length.
     pub fn size(&self) -> usize {
-        self.get().try_into().unwrap_or(usize::MAX)
+        length(self.get())
     }
 
     #[inline]
@@ -127,7 +146,20 @@ impl Limit {
     }
 
     pub fn passed(&'static self) -> PastLimit {
-        PastLimit(self)
+        PastLimit { limit: self, value: self.get() }
+    }
+
+    /// The limit with this name, if it can have `value`.
+    fn settable(name: &str, value: u64) -> Result<&'static Self, LimitError> {
+        let limit = ALL.iter().find(|limit| spelling::same(limit.name, name)).ok_or_else(|| {
+            let hint = DidYouMean::among(ALL.iter().map(|limit| limit.name()), name);
+            LimitError(format!("there is no limit named {name:?}{hint}"))
+        })?;
+        if value > limit.ceiling {
+            let (name, most) = (limit.name(), Grouped(length(limit.ceiling)));
+            return Err(LimitError(format!("the limit {name} can be {most} at most")));
+        }
+        Ok(limit)
     }
 
     fn name(&self) -> String {
@@ -135,15 +167,23 @@ impl Limit {
     }
 }
 
+fn length(value: u64) -> usize {
+    value.try_into().unwrap_or(usize::MAX)
+}
+
 /// The end of a sentence that starts "it has".
 #[derive(Clone, Copy, Debug, thiserror::Error)]
-pub(crate) struct PastLimit(&'static Limit);
+pub(crate) struct PastLimit {
+    limit: &'static Limit,
+    /// The message may be read on a thread where the limit has another value.
+    value: u64,
+}
 
 impl fmt::Display for PastLimit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(limit) = self;
-        write!(f, "more than {} {}, which is the limit", Grouped(limit.size()), limit.what)?;
-        if limit.get() < limit.ceiling {
+        let &Self { limit, value } = self;
+        write!(f, "more than {} {}, which is the limit", Grouped(length(value)), limit.what)?;
+        if value < limit.ceiling {
             write!(f, " ({} raises it)", Flag::Limit(&limit.name()))?;
         }
         Ok(())
@@ -151,7 +191,7 @@ impl fmt::Display for PastLimit {
 }
 
 /// Raises or lowers a limit on the size of input, for the whole process. A refusal names the
-/// limit that caused it, and the manual's page on limits lists them all.
+/// limit that caused it, and the manual's page on limits lists them all. [`Limits`] override it.
 ///
 /// ```
 /// sedris::set_limit("depth", 10_000)?;
@@ -162,19 +202,59 @@ impl fmt::Display for PastLimit {
 /// # Errors
 /// If no limit has this name, or `value` is more than the program can hold.
 pub fn set_limit(name: &str, value: u64) -> Result<(), LimitError> {
-    let limit = ALL.iter().find(|limit| spelling::same(limit.name, name)).ok_or_else(|| {
-        let hint = DidYouMean::among(ALL.iter().map(|limit| limit.name()), name);
-        LimitError(format!("there is no limit named {name:?}{hint}"))
-    })?;
-    if value > limit.ceiling {
-        let (name, most) = (limit.name(), Grouped(limit.ceiling.try_into().unwrap_or(usize::MAX)));
-        return Err(LimitError(format!("the limit {name} can be {most} at most")));
-    }
-    limit.value.store(value, Relaxed);
+    Limit::settable(name, value)?.default.store(value, Relaxed);
     Ok(())
 }
 
-/// Why [`set_limit`] changed nothing.
+/// Limits for some calls only, such as those on an upload. The limits that it does not name are as
+/// [`set_limit`] left them.
+///
+/// It owns a pool of threads, one for each core, so make it once and share it. Clones share the
+/// pool too.
+///
+/// ```
+/// let small = sedris::Limits::new([("objects", 1000), ("depth", 64)])?;
+/// assert!(small.run(|| sedris::open("transmittals/airfield.stf")).is_err());
+/// assert!(sedris::open("transmittals/airfield.stf").is_ok());
+/// # Ok::<(), sedris::LimitError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Limits {
+    pool: Arc<ThreadPool>,
+}
+
+impl Limits {
+    /// Takes pairs of a name and a value, as [`set_limit`] does.
+    ///
+    /// # Errors
+    /// If no limit has one of the names, a value is more than the program can hold, or the system
+    /// gives no more threads.
+    pub fn new<N: AsRef<str>>(
+        limits: impl IntoIterator<Item = (N, u64)>,
+    ) -> Result<Self, LimitError> {
+        let mut values = [None; COUNT];
+        for (name, value) in limits {
+            values[Limit::settable(name.as_ref(), value)?.index] = Some(value);
+        }
+        let adopt = move |_| {
+            GIVEN.with(|given| given.iter().zip(values).for_each(|(cell, value)| cell.set(value)));
+        };
+        let pool = ThreadPoolBuilder::new().start_handler(adopt).build();
+        let pool =
+            pool.map_err(|error| LimitError(format!("no thread can be started: {error}")))?;
+        Ok(Self { pool: Arc::new(pool) })
+    }
+
+    /// Runs `job` on the pool, with these limits in force, and waits for it.
+    ///
+    /// A limit applies when the work is done. Bulk data is decoded and rows are lit on demand, so
+    /// do that within `job` too. Threads that `job` starts itself do not have these limits.
+    pub fn run<T: Send>(&self, job: impl FnOnce() -> T + Send) -> T {
+        self.pool.install(job)
+    }
+}
+
+/// Why a limit cannot be set.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct LimitError(String);
@@ -182,6 +262,27 @@ pub struct LimitError(String);
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn concurrent_calls_keep_their_own_limits_on_every_worker() {
+        let (usual, both_running) = (DEPTH.get(), std::sync::Barrier::new(2));
+        let call = |depth| {
+            let (seen, refusal) = Limits::new([("depth", depth)]).unwrap().run(|| {
+                both_running.wait();
+                let seen = rayon::broadcast(|_| (DEPTH.get(), ROWS.get()));
+                both_running.wait();
+                (seen, DEPTH.admit(usual).unwrap_err())
+            });
+            assert!(seen.iter().all(|&limits| limits == (depth, ROWS.get())), "{seen:?}");
+            assert!(refusal.to_string().starts_with(&format!("more than {depth} ")), "{refusal}");
+            assert_eq!(DEPTH.get(), usual);
+        };
+        std::thread::scope(|scope| {
+            scope.spawn(|| call(7));
+            call(9);
+        });
+        assert!(rayon::broadcast(|_| DEPTH.get()).iter().all(|&depth| depth == usual));
+    }
 
     #[test]
     fn the_manuals_table_is_current() {

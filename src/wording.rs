@@ -69,7 +69,8 @@ impl Display for Rounded {
 /// own name, and the command line has it spelled as a flag.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Flag<'a> {
-    /// The name of a method of the options, such as `light_budget`.
+    /// The name of a method of the options, such as `light_budget`, or its path if the caller may
+    /// have no options in hand, such as `SaveOptions::replace`.
     Option(&'a str),
     /// The name of a limit, such as `block-bytes`.
     Limit(&'a str),
@@ -91,8 +92,9 @@ impl Display for Flag<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (SPELLING.get(), *self) {
             (Some(spelling), flag) => spelling(flag, f),
+            (None, Flag::Option(path)) if path.contains("::") => write!(f, "`{path}`"),
             (None, Flag::Option(name)) => write!(f, "the option `{name}`"),
-            (None, Flag::Limit(name)) => write!(f, "the setting `{name}`"),
+            (None, Flag::Limit(name)) => write!(f, "`set_limit({name:?}, N)`"),
         }
     }
 }

@@ -3,18 +3,14 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
+use super::formats::FormatName;
 use super::metadata::MetadataArguments;
 use super::numbers::finite;
 use super::scene::SceneArguments;
 use super::{Outcome, Status, output, progress};
-use crate::export::prepare;
-use crate::graph::{Document, Loss, Transmittal, Treatment};
-
-use crate::interchange::import::{Metadata, Settings};
-use crate::open::{Format, open_as, open_standard_input};
 use crate::report::Report;
 use crate::report::losses::LossReport;
-use crate::save::{Destination, Existing, Obstacle, salvage, write_stream};
+use crate::{Conversion, Document, Format, Metadata, Obstacle, OpenOptions, Refusal, SaveOptions};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,10 +32,10 @@ pub(super) struct Arguments {
     output: PathBuf,
     /// The format of IN, if its extension does not say
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
-    from: Option<Format>,
+    from: Option<FormatName>,
     /// The format of OUT, if its extension does not say
     #[arg(long, value_name = "FORMAT", ignore_case = true)]
-    to: Option<Format>,
+    to: Option<FormatName>,
     /// Replace OUT if it exists
     #[arg(long, short)]
     force: bool,
@@ -64,124 +60,98 @@ pub(super) struct Arguments {
     metadata: MetadataArguments,
 }
 
-/// Where the output goes.
-enum Sink<'a> {
-    File(Destination<'a>),
-    Stream(Format),
-}
-
-impl Sink<'_> {
-    fn format(&self) -> Format {
-        match self {
-            Sink::File(destination) => destination.format(),
-            Sink::Stream(format) => *format,
-        }
-    }
-}
-
 pub(super) fn run(arguments: &Arguments) -> Outcome {
-    let sink = arguments.sink()?;
-    let document = arguments.read(sink.format())?;
-    output::missing_meshes(&document);
-    if sink.format().is_foreign() {
-        arguments.export(&document, &sink)
-    } else {
-        arguments.save(document, &sink)
+    let Arguments { input, output: out, .. } = arguments;
+    if out == "-" && arguments.format == output::Format::Json {
+        return Err(
+            "the output and the JSON report cannot share standard output; name a file".into()
+        );
     }
+    let options = arguments.save_options();
+    let format = match stream_format(out, arguments.to, "--to")? {
+        Some(format) => format,
+        None => options.check(out)?,
+    };
+    let document = arguments.read(format)?;
+    output::missing_meshes(&document);
+
+    progress::phase(if format.is_foreign() { "exporting" } else { "checking" }, input);
+    let name = document.path().to_owned();
+    let conversion = options.prepare(document, out)?;
+    output::some(&name, conversion.warnings(), output::warning);
+    tell_obstacles(&name, &conversion)?;
+
+    let written = conversion.refusal().is_none();
+    if written {
+        progress::phase("writing", out);
+        if out == "-" { output::data(|out| conversion.write(out))? } else { conversion.save()? }
+    }
+    let report = LossReport::new([input, out], written, conversion.losses(), arguments.all);
+    output::aside(|out| report.write_text(out));
+    if arguments.format == output::Format::Json {
+        output::print(&report, arguments.format)?;
+    }
+    if written {
+        return Ok(Status::Done);
+    }
+    Err(format!("{}: nothing was written, since --strict allows no loss", input.display()).into())
 }
 
 impl Arguments {
-    fn sink(&self) -> Outcome<Sink<'_>> {
-        if self.output == *"-" && self.format == output::Format::Json {
-            return Err(
-                "the output and the JSON report cannot share standard output; name a file".into()
-            );
-        }
-        let existing = if self.force { Existing::Replace } else { Existing::Keep };
-        Ok(match stream_format(&self.output, self.to, "--to")? {
-            Some(format) => Sink::Stream(format),
-            None => Sink::File(Destination::new(&self.output, self.to, existing)?),
-        })
+    fn save_options(&self) -> SaveOptions {
+        let options = SaveOptions::default().replace(self.force).lux(self.lux);
+        let options = options.salvage(self.salvage).strict(self.strict);
+        let options = self.to.map(Format::from).into_iter().fold(options, SaveOptions::format);
+        if self.scene.is_given() { options.scene(self.scene.options()) } else { options }
     }
 
     /// Reads the input as an output in the format `to` needs it.
     fn read(&self, to: Format) -> Outcome<Document> {
-        let Self { input, from, .. } = self;
-        let settings = Settings { metadata: self.metadata.metadata(), lux: Some(self.lux) };
-        let is_import = from.or(Format::of(input).ok()).is_some_and(Format::is_foreign);
-        if settings.metadata != Metadata::default() && (!is_import || to.is_foreign()) {
+        let (input, from, metadata) =
+            (&self.input, self.from.map(Format::from), self.metadata.metadata());
+        let is_import = from.or(Format::of(input)).is_some_and(Format::is_foreign);
+        if metadata != Metadata::default() && (!is_import || to.is_foreign()) {
             return Err(
                 "the metadata options are for a transmittal that is made from SceneGraph3D or glTF"
                     .into(),
             );
         }
+        let options = OpenOptions::default().metadata(metadata).lux(self.lux);
+        let options = from.into_iter().fold(options, OpenOptions::format);
         // Progress would erase what a person types.
         if input != "-" || !io::stdin().is_terminal() {
             progress::phase("reading", input);
         }
-        Ok(match stream_format(input, *from, "--from")? {
-            Some(format) => open_standard_input(format, &settings)?,
+        Ok(match stream_format(input, self.from, "--from")? {
+            Some(_) => options.read(io::stdin().lock(), "<stdin>")?,
             // An engine cannot follow a reference, so an export takes in what is referred to.
-            None if to.is_foreign() && from.is_none() && !is_import => crate::open_linked(input)?,
-            None => open_as(input, *from, &settings)?,
+            None => options.links(to.is_foreign()).open(input)?,
         })
     }
+}
 
-    fn export(&self, document: &Document, sink: &Sink) -> Outcome {
-        let (input, name) = (&self.input, self.input.display());
-        progress::phase("exporting", input);
-        let options = self.scene.options();
-        let export = prepare(document, &options, &self.output, sink.format(), self.lux)
-            .map_err(|cause| format!("{name}: {cause}"))?;
-        output::some(input, &export.warnings, output::warning);
-        let show = if self.salvage { output::warning } else { output::error };
-        if output::some(input, &export.gaps, show) > 0 && !self.salvage {
-            return Err(format!("{name}: nothing was written; --salvage exports the rest").into());
-        }
-        self.with_losses(&export.losses, || match sink {
-            Sink::File(destination) => Ok(destination.save_export(&export)?),
-            Sink::Stream(_) if export.side_files.is_empty() => {
-                output::data(|out| out.write_all(&export.main))
+/// Names what a conversion of the file `path` leaves out, or fails with what stops it.
+pub(super) fn tell_obstacles(path: &Path, conversion: &Conversion<'_>) -> Outcome<()> {
+    let is_export = conversion.format().is_foreign();
+    let causes = conversion.obstacles().iter().map(|obstacle| &obstacle.cause);
+    let advice = match conversion.refusal() {
+        Some(Refusal::Damage) if is_export => "--salvage exports the rest",
+        Some(Refusal::Damage) => "`sedris convert --salvage` writes the rest",
+        Some(Refusal::NoRoot) => "without its Transmittal Root, nothing can be salvaged",
+        Some(Refusal::Loss) | None => {
+            if is_export {
+                output::some(path, causes, output::warning);
+            } else {
+                // Every one is named, since the output keeps no trace of it.
+                for Obstacle { cause, remedy } in conversion.obstacles() {
+                    output::warning(format_args!("{}: {cause}; {remedy}", path.display()));
+                }
             }
-            Sink::Stream(_) => {
-                Err("this export is several files, so it cannot be a stream; name a file".into())
-            }
-        })
-    }
-
-    fn save(&self, document: Document, sink: &Sink) -> Outcome {
-        if self.scene.is_given() {
-            return Err("the scene options choose what goes into SceneGraph3D or glTF; \
-                        this format holds everything"
-                .into());
+            return Ok(());
         }
-        let losses = document.losses().to_vec();
-        let transmittal = carried(document, self.salvage)?;
-        self.with_losses(&losses, || match sink {
-            Sink::File(destination) => Ok(destination.save(&transmittal)?),
-            Sink::Stream(format) => output::data(|out| write_stream(&transmittal, *format, out)),
-        })
-    }
-
-    /// Writes the output, unless `--strict` forbids its losses, and reports them.
-    fn with_losses(&self, losses: &[Loss], write: impl FnOnce() -> Outcome<()>) -> Outcome {
-        let is_lossy = losses.iter().any(|loss| loss.treatment != Treatment::Supplied);
-        let written = !(self.strict && is_lossy);
-        if written {
-            progress::phase("writing", &self.output);
-            write()?;
-        }
-        let report = LossReport::new([&self.input, &self.output], written, losses, self.all);
-        output::aside(|out| report.write_text(out));
-        if self.format == output::Format::Json {
-            output::print(&report, self.format)?;
-        }
-        if written {
-            return Ok(Status::Done);
-        }
-        Err(format!("{}: nothing was written, since --strict allows no loss", self.input.display())
-            .into())
-    }
+    };
+    output::some(path, causes, output::error);
+    Err(format!("{}: nothing was written; {advice}", path.display()).into())
 }
 
 fn positive(text: &str) -> Result<f64, &'static str> {
@@ -189,8 +159,8 @@ fn positive(text: &str) -> Result<f64, &'static str> {
 }
 
 /// The format of a standard stream, if `path` stands for one.
-fn stream_format(path: &Path, format: Option<Format>, flag: &str) -> Outcome<Option<Format>> {
-    match format {
+fn stream_format(path: &Path, format: Option<FormatName>, flag: &str) -> Outcome<Option<Format>> {
+    match format.map(Format::from) {
         _ if path != "-" => Ok(None),
         None => Err(format!("`-` has no extension; name its format, as in {flag} json").into()),
         Some(Format::Stf) => {
@@ -198,24 +168,4 @@ fn stream_format(path: &Path, format: Option<Format>, flag: &str) -> Outcome<Opt
         }
         Some(format) => Ok(Some(format)),
     }
-}
-
-/// What can be written of a document. Unless it may be salvaged, that must be all of it.
-pub(super) fn carried(document: Document, may_salvage: bool) -> Outcome<Transmittal> {
-    let path = document.path().to_owned();
-    progress::phase("checking", &path);
-    let (transmittal, obstacles) = salvage(document);
-    if obstacles.is_empty() || may_salvage && transmittal.root().is_some() {
-        // Every loss is named, since the output keeps no trace of it.
-        for Obstacle { cause, remedy } in &obstacles {
-            output::warning(format_args!("{}: {cause}; {remedy}", path.display()));
-        }
-        return Ok(transmittal);
-    }
-    output::some(&path, obstacles.iter().map(|obstacle| &obstacle.cause), output::error);
-    let advice = match transmittal.root() {
-        Some(_) => "`sedris convert --salvage` writes the rest",
-        None => "without its Transmittal Root, nothing can be salvaged",
-    };
-    Err(format!("{}: nothing was written; {advice}", path.display()).into())
 }

@@ -1,5 +1,6 @@
 //! `sedris diff`.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use super::links::LinkArguments;
@@ -9,7 +10,6 @@ use super::scene::SceneArguments;
 use super::{Outcome, Status, progress};
 use crate::diff::Diff;
 use crate::graph::Document;
-
 use crate::report::diff::DiffReport;
 
 const EXAMPLES: &str = "\
@@ -49,30 +49,21 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: &Arguments) -> Outcome {
     let (old, new) = (read(&arguments.old)?, read(&arguments.new)?);
     // Content is each file's own, but light also comes from what it refers to.
-    let has_links = |document: &Document| document.transmittal().externals().next().is_some();
     let follows = arguments.lights && !arguments.links.no_links;
-    let linked = match follows && (has_links(&old) || has_links(&new)) {
-        true => {
-            Some([arguments.links.open(&arguments.old)?, arguments.links.open(&arguments.new)?])
-        }
-        false => None,
-    };
-    let lit = linked.as_ref().map_or([&old, &new], <[_; 2]>::each_ref);
+    let lit = [&old, &new].map(|it| if follows { it.with_links() } else { Cow::Borrowed(it) });
     let lightings = match arguments.lights {
-        true => Some([arguments.scene.lighting(lit[0])?, arguments.scene.lighting(lit[1])?]),
+        true => Some([arguments.scene.lighting(&lit[0])?, arguments.scene.lighting(&lit[1])?]),
         false => None,
     };
 
     progress::phase("comparing", &arguments.new);
     let diff = Diff::new(&old, &new, arguments.tolerance);
-    let linked_diff = linked.as_ref().map(|[old, new]| Diff::new(old, new, arguments.tolerance));
-    let lit_diff = linked_diff.as_ref().unwrap_or(&diff);
-    let lights = lightings.as_ref().map(|both| lit_diff.lights(both.each_ref())).transpose()?;
-    let report = DiffReport::new(&diff, lights.as_ref().map(|it| (lit_diff, it)), arguments.all);
-    output::print(&report, arguments.format)?;
+    let lights = lightings.as_ref().map(|[old, new]| diff.lights(old, new)).transpose()?;
+    output::print(&DiffReport::new(&diff, lights.as_ref(), arguments.all), arguments.format)?;
 
     let mut lacking = 0;
-    for (side, (document, damage)) in lit_diff.damage().into_iter().enumerate() {
+    for (side, document) in lit.iter().enumerate() {
+        let damage = lights.as_ref().map_or(diff.damage()[side], |lights| &lights.damage[side]);
         let gaps = lights.iter().flat_map(|lights| &lights.gaps[side]);
         output::missing_meshes(document);
         let warnings = lightings.iter().flat_map(|both| both[side].warnings());

@@ -7,16 +7,18 @@ use crate::wording::Flag;
 pub(super) fn spell(flag: Flag<'_>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     match flag {
         Flag::Limit(name) => write!(f, "--limit {name}=N"),
-        Flag::Option(name) => f.write_str(match name {
+        Flag::Option(path) => f.write_str(match path.rsplit("::").next().unwrap_or(path) {
             "active_states" => "--state active",
             "alternate" => "--alternate N",
             "distance" => "--distance M",
             "frame" => "--frame N",
             "lod" => "--lod finest|coarsest",
+            "record" => "--write-baseline",
+            "rules" => "`sedris rules`",
             "replace" => "--force",
             "state" => "--state ATTRIBUTE=VALUE",
             "time" => "--time WHEN",
-            _ => return write!(f, "--{}", name.replace('_', "-")),
+            name => return write!(f, "--{}", name.replace('_', "-")),
         }),
     }
 }

@@ -103,7 +103,7 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
     }
     format.print(|out| printer.finish(out, &unopened))?;
     if let Some(baseline) = baseline {
-        baseline.finish(unopened.is_empty())?;
+        baseline.finish()?;
     }
     Ok(status)
 }

@@ -3,7 +3,7 @@
 use chrono::{Datelike, NaiveDate};
 use clap::ValueEnum;
 
-use crate::interchange::import::Metadata;
+use crate::{Marking, Metadata};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Metadata, from SceneGraph3D or glTF")]
@@ -23,11 +23,11 @@ pub(super) struct MetadataArguments {
     date: Option<NaiveDate>,
     /// The security marking
     #[arg(long, ignore_case = true)]
-    marking: Option<Marking>,
+    marking: Option<MarkingName>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Marking {
+enum MarkingName {
     Unclassified,
     Restricted,
     Confidential,
@@ -38,13 +38,26 @@ enum Marking {
 
 impl MetadataArguments {
     pub fn metadata(&self) -> Metadata {
-        let marking = self.marking.and_then(|marking| marking.to_possible_value());
-        Metadata {
-            title: self.title.clone(),
-            keywords: self.keyword.clone(),
-            contact: self.contact.clone(),
-            date: self.date,
-            marking: marking.map(|value| value.get_name().replace('-', "_").to_uppercase()),
+        let metadata = self.title.iter().fold(Metadata::default(), Metadata::title);
+        let mut metadata = self.keyword.iter().fold(metadata, Metadata::keyword);
+        if let Some((name, email)) = &self.contact {
+            metadata = metadata.contact(name, email.as_deref());
+        }
+        if let Some(date) = self.date {
+            metadata = metadata.date(date.year(), date.month(), date.day());
+        }
+        self.marking.map(Marking::from).into_iter().fold(metadata, Metadata::marking)
+    }
+}
+
+impl From<MarkingName> for Marking {
+    fn from(name: MarkingName) -> Self {
+        match name {
+            MarkingName::Unclassified => Self::Unclassified,
+            MarkingName::Restricted => Self::Restricted,
+            MarkingName::Confidential => Self::Confidential,
+            MarkingName::Secret => Self::Secret,
+            MarkingName::TopSecret => Self::TopSecret,
         }
     }
 }

@@ -4,6 +4,7 @@ mod completions;
 mod convert;
 mod diff;
 mod flags;
+mod formats;
 mod info;
 mod lights;
 mod links;

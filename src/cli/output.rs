@@ -7,13 +7,13 @@ use std::path::Path;
 
 use super::progress::{Foremost, Reader};
 use super::{Outcome, Status};
-use crate::OpenError;
 use crate::graph::Document;
 use crate::lint::Severity;
 use crate::report::Report;
 use crate::report::excerpt::Marked;
 use crate::report::style::{ERROR, HEADING, WARNING};
 use crate::wording::{Count, Safe};
+use crate::{ConvertError, OpenError};
 
 /// How many like messages are shown before the rest are only counted.
 const SHOWN: usize = 20;
@@ -53,7 +53,10 @@ fn buffered(
     match write(&mut out).and_then(|()| out.flush()) {
         // A reader such as `head` has seen enough.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        Err(error) => Err(format!("cannot write the results: {error}").into()),
+        Err(error) => Err(match error.downcast::<ConvertError>() {
+            Ok(refused) => refused.into(),
+            Err(error) => format!("cannot write the results: {error}").into(),
+        }),
         Ok(()) => Ok(()),
     }
 }

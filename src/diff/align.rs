@@ -152,8 +152,8 @@ impl<'a> Lists<'_, 'a> {
         let (object, link) = (self.object(side, index), self.entries[side][index].link);
         let side = &self.sides[side];
         let parts = object.into_iter().flat_map(parts_backward).take(CLUES);
-        (parts.map(|part| side.node(part).digest))
-            .chain(object.map(|object| side.node(object).own))
+        (parts.map(|part| side.profile(part).digest))
+            .chain(object.map(|object| side.profile(object).own))
             .chain(link.map(|link| side.digest(link)))
     }
 

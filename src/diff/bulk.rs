@@ -11,11 +11,11 @@ use crate::graph::{Bulk, Cell, Column, Hex, Object, Plain};
 /// How much of a run of texels is shown.
 const SHOWN_BYTES: usize = 16;
 
-/// The parts that were written, by name and index.
-type Parts<'b> = BTreeMap<(&'static str, Option<usize>), Part<'b>>;
+/// The arrays that were written, by name and index.
+type Arrays<'b> = BTreeMap<(&'static str, Option<usize>), Array<'b>>;
 
 #[derive(Clone, Copy)]
-enum Part<'b> {
+enum Array<'b> {
     Level(&'b [u8]),
     Faces(&'b [u32]),
     Column(&'b Column),
@@ -24,61 +24,63 @@ enum Part<'b> {
 pub(super) fn compare(owners: [Object<'_>; 2], tolerance: Option<f64>, edits: &mut Edits<'_>) {
     // Data that cannot be decoded is reported as damage.
     let [Ok(old), Ok(new)] = owners.map(Object::bulk) else { return };
-    let (old, new) = (parts(old.as_deref()), parts(new.as_deref()));
+    let (old, new) = (arrays(old.as_deref()), arrays(new.as_deref()));
     for key in old.keys().chain(new.keys().filter(|key| !old.contains_key(key))) {
         let name = key.1.map_or(key.0.into(), |index| format!("{}[{index}]", key.0));
         match [old.get(key).copied(), new.get(key).copied()] {
-            [Some(Part::Level(old)), Some(Part::Level(new))] if old.len() == new.len() => {
+            [Some(Array::Level(old)), Some(Array::Level(new))] if old.len() == new.len() => {
                 let count = key.1.and_then(|level| texel_count(owners[NEW], level));
                 texels(&name, [old, new], count, edits);
             }
-            [Some(Part::Faces(old)), Some(Part::Faces(new))] => {
+            [Some(Array::Faces(old)), Some(Array::Faces(new))] => {
                 faces(&name, owners, [old, new], edits);
             }
-            [Some(Part::Column(old)), Some(Part::Column(new))]
+            [Some(Array::Column(old)), Some(Array::Column(new))]
                 if old.written.len() == new.written.len() =>
             {
                 let shape = owners[NEW].table_shape().unwrap_or(vec![new.written.len()]);
                 cells(&name, [old, new], &shape, tolerance, edits);
             }
-            parts => edits.push_values(|| (name, parts.map(|part| part.map(Part::size)))),
+            arrays => edits.push_values(|| (name, arrays.map(|array| array.map(Array::size)))),
         }
     }
 }
 
-fn parts(bulk: Option<&Bulk>) -> Parts<'_> {
+fn arrays(bulk: Option<&Bulk>) -> Arrays<'_> {
     fn numbered<'b, T>(
         name: &'static str,
-        parts: &'b [Option<T>],
-        part: impl Fn(&'b T) -> Part<'b>,
-    ) -> Parts<'b> {
-        let parts = parts.iter().enumerate();
-        parts
-            .filter_map(|(index, data)| Some(((name, Some(index)), part(data.as_ref()?))))
+        arrays: &'b [Option<T>],
+        array: impl Fn(&'b T) -> Array<'b>,
+    ) -> Arrays<'b> {
+        let arrays = arrays.iter().enumerate();
+        arrays
+            .filter_map(|(index, data)| Some(((name, Some(index)), array(data.as_ref()?))))
             .collect()
     }
     match bulk {
-        None => Parts::new(),
-        Some(Bulk::Image(levels)) => numbered("level", levels, |bytes| Part::Level(bytes)),
+        None => Arrays::new(),
+        Some(Bulk::Image(levels)) => numbered("level", levels, |bytes| Array::Level(bytes)),
         Some(Bulk::Table(columns)) => {
-            let mut parts = numbered("column", columns, Part::Column);
+            let mut arrays = numbered("column", columns, Array::Column);
             // STF has no way to tell a column of unwritten cells from an unwritten column.
-            parts.retain(|_, part| matches!(part, Part::Column(it) if it.written.contains(&true)));
-            parts
+            arrays.retain(
+                |_, array| matches!(array, Array::Column(it) if it.written.contains(&true)),
+            );
+            arrays
         }
         Some(Bulk::Mesh(mesh)) => [("faces", &mesh.faces), ("adjacent", &mesh.adjacent)]
             .into_iter()
-            .filter_map(|(name, rows)| Some(((name, None), Part::Faces(rows.as_ref()?))))
+            .filter_map(|(name, rows)| Some(((name, None), Array::Faces(rows.as_ref()?))))
             .collect(),
     }
 }
 
-impl Part<'_> {
+impl Array<'_> {
     fn size(self) -> Plain {
         let (unit, count) = match self {
-            Part::Level(bytes) => ("bytes", bytes.len()),
-            Part::Faces(numbers) => ("numbers", numbers.len()),
-            Part::Column(column) => ("cells", column.written.len()),
+            Array::Level(bytes) => ("bytes", bytes.len()),
+            Array::Faces(numbers) => ("numbers", numbers.len()),
+            Array::Column(column) => ("cells", column.written.len()),
         };
         Plain::Record(vec![(unit.into(), Plain::Integer(count as i64))])
     }

@@ -4,30 +4,36 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::graph::{Id, Plain};
+use crate::graph::{Id, Object, Plain};
 use crate::limits;
 use crate::schema::Class;
 
 /// One difference, about one object or the transmittal as a whole.
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(crate) struct Change<'a> {
+#[non_exhaustive]
+pub struct Change<'a> {
+    /// What happened.
     pub kind: Kind,
-    /// The object in the old transmittal. Null if it was added, or the change is to no object.
+    /// The object in the old transmittal. None if it was added, or the change is to no object.
     pub old: Option<Place<'a>>,
-    /// The object in the new transmittal. Null if it was removed, or the change is to no object.
+    /// The object in the new transmittal. None if it was removed, or the change is to no object.
     pub new: Option<Place<'a>>,
     /// How many objects were added or removed: this one and those below it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub objects: Option<usize>,
-    #[serde(flatten)]
-    pub edits: Edits<'a>,
+    /// The parts of the object that differ, up to the limit `listed-edits`.
+    pub edits: Vec<Edit<'a>>,
+    /// How many more edits there are than are listed.
+    pub omitted: usize,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+/// What happened to an object, or to the transmittal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Kind {
+#[non_exhaustive]
+pub enum Kind {
     /// The object and what is below it are new.
     Added,
     /// The object and what is below it are gone.
@@ -53,10 +59,16 @@ pub(crate) enum Kind {
 }
 
 /// An object of one of the transmittals.
-#[derive(Serialize)]
+#[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(crate) struct Place<'a> {
+#[non_exhaustive]
+pub struct Place<'a> {
+    /// The object itself.
+    #[serde(skip)]
+    pub object: Object<'a>,
+    /// Its id.
     pub id: Id<'a>,
+    /// Its class.
     pub class: Class,
     /// The first way to it from the root. `Polygon[3]` is its aggregate's third Polygon.
     pub path: String,
@@ -64,33 +76,42 @@ pub(crate) struct Place<'a> {
     pub uses: u32,
 }
 
-#[derive(Default, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(crate) struct Edits<'a> {
-    /// The parts of the object that differ.
-    #[serde(rename = "edits")]
+/// The edits of one change, as they are found.
+#[derive(Default)]
+pub(super) struct Edits<'a> {
     pub listed: Vec<Edit<'a>>,
-    /// How many more edits there are than are listed.
-    pub omitted: usize,
+    omitted: usize,
 }
 
-#[derive(Serialize)]
+/// One part of an object, before and after.
+#[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(crate) struct Edit<'a> {
+#[non_exhaustive]
+pub struct Edit<'a> {
     /// Such as `radius`, `lobe.width`, `column[0][2, 5]` or `components[3]`. Indices count from 0.
     pub field: String,
-    /// Null if there was nothing.
+    /// None if there was nothing.
     pub old: Option<Term<'a>>,
-    /// Null if there is nothing.
+    /// None if there is nothing.
     pub new: Option<Term<'a>>,
 }
 
-#[derive(Serialize)]
+/// What a part of an object holds.
+#[derive(Clone, Debug, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged)]
-pub(crate) enum Term<'a> {
+#[non_exhaustive]
+pub enum Term<'a> {
+    /// An object that it lists.
     Object(Place<'a>),
+    /// A value, or a reference to another transmittal as `URN#LABEL`.
     Value(Plain),
+}
+
+impl<'a> Change<'a> {
+    pub(super) fn new(kind: Kind, [old, new]: [Option<Place<'a>>; 2], edits: Edits<'a>) -> Self {
+        Self { kind, old, new, objects: None, edits: edits.listed, omitted: edits.omitted }
+    }
 }
 
 impl<'a> Edits<'a> {

@@ -17,20 +17,20 @@ type Placed<'a> = (u32, Change<'a>);
 
 pub(super) fn changes<'a>(matching: &Matching<'a>) -> Vec<Change<'a>> {
     let new = &matching.sides[NEW];
-    let findings: Vec<_> = (new.preorder.par_iter().with_min_len(1024))
+    let found: Vec<_> = (new.preorder.par_iter().with_min_len(1024))
         .filter_map(|&handle| {
             let object = new.object(handle);
-            let findings = Findings::of(matching, [matching.partner(NEW, object)?, object]);
-            (!findings.edits.is_empty()).then_some(findings)
+            let found = PairChanges::of(matching, [matching.partner(NEW, object)?, object]);
+            (!found.edits.is_empty()).then_some(found)
         })
         .collect();
 
     let mut changes: Vec<_> = header(matching).map(|change| (0, change)).collect();
     for side in [OLD, NEW] {
-        let copies = findings.iter().flat_map(|findings| &findings.copies).map(|pair| pair[side]);
+        let copies = found.iter().flat_map(|found| &found.copies).map(|pair| pair[side]);
         changes.extend(unpaired(matching, side, copies));
     }
-    changes.extend(findings.into_iter().flat_map(Findings::into_changes));
+    changes.extend(found.into_iter().flat_map(PairChanges::into_changes));
     changes.sort_by_key(|(position, _)| *position);
     changes.into_iter().map(|(_, change)| change).collect()
 }
@@ -60,7 +60,7 @@ fn header<'a>(matching: &Matching<'a>) -> impl Iterator<Item = Change<'a>> {
     [(Kind::Transmittal, whole), (Kind::Label, labels)]
         .into_iter()
         .filter(|(_, edits)| !edits.listed.is_empty())
-        .map(|(kind, edits)| Change { kind, old: None, new: None, objects: None, edits })
+        .map(|(kind, edits)| Change::new(kind, [None, None], edits))
 }
 
 /// One addition or removal for each subtree without a partner. `copies` are reported as sharing.
@@ -74,7 +74,7 @@ fn unpaired<'a>(
     let mut cover = |top: Object<'a>| {
         let (mut stack, mut count) = (vec![top], 0);
         while let Some(object) = stack.pop() {
-            let covered = &mut covered[here.node(object).position as usize];
+            let covered = &mut covered[here.profile(object).position as usize];
             if matching.partner(side, object).is_none() && !std::mem::replace(covered, true) {
                 count += 1;
                 stack.extend(parts_backward(object));
@@ -91,21 +91,24 @@ fn unpaired<'a>(
         matching.unpaired(side).partition(|object| object.class().is_link());
     let subtree = |top: Object<'a>| {
         let objects = Some(cover(top)).filter(|&count| count > 0)?;
-        let (place, edits) = (Some(here.place(top)), Edits::default());
+        let place = Some(here.place(top));
         let (kind, old, new, at) = if side == OLD {
             let owner = matching.parent(OLD, top).and_then(|parent| matching.partner(OLD, parent));
             (Kind::Removed, place, None, owner)
         } else {
             (Kind::Added, None, place, Some(top))
         };
-        let position = at.map_or(u32::MAX, |at| matching.sides[NEW].node(at).position);
-        Some((position, Change { kind, old, new, objects: Some(objects), edits }))
+        let position = at.map_or(u32::MAX, |at| matching.sides[NEW].profile(at).position);
+        Some((
+            position,
+            Change { objects: Some(objects), ..Change::new(kind, [old, new], Edits::default()) },
+        ))
     };
     others.into_iter().chain(links).filter_map(subtree).collect()
 }
 
 /// How one pair of objects differs.
-struct Findings<'m, 'a> {
+struct PairChanges<'m, 'a> {
     matching: &'m Matching<'a>,
     pair: [Object<'a>; 2],
     edits: BTreeMap<Kind, Edits<'a>>,
@@ -113,20 +116,20 @@ struct Findings<'m, 'a> {
     copies: Vec<[Object<'a>; 2]>,
 }
 
-impl<'m, 'a> Findings<'m, 'a> {
+impl<'m, 'a> PairChanges<'m, 'a> {
     fn of(matching: &'m Matching<'a>, pair: [Object<'a>; 2]) -> Self {
-        let mut findings = Self { matching, pair, edits: BTreeMap::new(), copies: Vec::new() };
+        let mut found = Self { matching, pair, edits: BTreeMap::new(), copies: Vec::new() };
         let mut edits = Edits::default();
         fields::compare(pair, matching.tolerance, &mut edits);
         bulk::compare(pair, matching.tolerance, &mut edits);
         if !edits.listed.is_empty() {
-            findings.edits.insert(Kind::Changed, edits);
+            found.edits.insert(Kind::Changed, edits);
         }
         if has_moved(matching, pair) {
-            findings.edits.insert(Kind::Moved, Edits::default());
+            found.edits.insert(Kind::Moved, Edits::default());
         }
-        ROLES.into_iter().for_each(|role| findings.list(role));
-        findings
+        ROLES.into_iter().for_each(|role| found.list(role));
+        found
     }
 
     fn list(&mut self, role: Role) {
@@ -204,15 +207,15 @@ impl<'m, 'a> Findings<'m, 'a> {
     fn into_changes(self) -> impl Iterator<Item = Placed<'a>> {
         let (sides, pair) = (&self.matching.sides, self.pair);
         self.edits.into_iter().map(move |(kind, edits)| {
-            let [old, new] = [OLD, NEW].map(|side| Some(sides[side].place(pair[side])));
-            (sides[NEW].node(pair[NEW]).position, Change { kind, old, new, objects: None, edits })
+            let places = [OLD, NEW].map(|side| Some(sides[side].place(pair[side])));
+            (sides[NEW].profile(pair[NEW]).position, Change::new(kind, places, edits))
         })
     }
 }
 
 /// Whether an object that is not shared has another aggregate, or has gained or lost its only one.
 fn has_moved<'a>(matching: &Matching<'a>, pair: [Object<'a>; 2]) -> bool {
-    [OLD, NEW].into_iter().all(|side| matching.sides[side].node(pair[side]).uses <= 1)
+    [OLD, NEW].into_iter().all(|side| matching.sides[side].profile(pair[side]).uses <= 1)
         && !matching.correspond(pair.map(|object| object.aggregates().next()))
 }
 

@@ -12,40 +12,82 @@ use crate::limits;
 use crate::scene::BranchId;
 use crate::schema::Class;
 
-pub(crate) struct LightChanges<'l> {
-    /// In the new order, and then the rows that are gone.
+/// How the lighting of two documents differs. [`Diff::lights`] finds it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LightChanges<'l> {
+    /// The rows whose lights differ, in the new order, and then those that are gone.
     pub rows: Vec<RowChange<'l>>,
-    /// For the old and the new transmittal, a sentence for each thing that the answer lacks.
+    /// For the old and the new scene, a sentence for each piece of geometry that the answer lacks.
     pub gaps: [Vec<String>; 2],
+    /// As [`Diff::damage`], with that of linked transmittals.
+    pub damage: [Vec<String>; 2],
 }
 
 /// A row whose lights differ. One that is new gains all its lights, and one that is gone loses them.
-pub(crate) struct RowChange<'l> {
-    pub old: Option<Row<'l>>,
-    pub new: Option<Row<'l>>,
-    /// Lights of the new transmittal.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RowChange<'l> {
+    /// The old row and the place of its primitive, unless the row is new.
+    pub old: Option<(Row<'l>, Place<'l>)>,
+    /// The new row and the place of its primitive, unless the row is gone.
+    pub new: Option<(Row<'l>, Place<'l>)>,
+    /// The lights of the new scene that did not reach it before.
     pub gained: Vec<&'l Light<'l>>,
-    /// Lights of the old transmittal.
+    /// The lights of the old scene that no longer reach it.
     pub lost: Vec<&'l Light<'l>>,
 }
 
-#[derive(Debug, thiserror::Error)]
+/// Why [`Diff::lights`] has no answer.
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("there are {0}")]
-pub(crate) struct TooManyRows(#[from] limits::PastLimit);
+pub struct DiffError(limits::PastLimit);
 
 impl<'a> Diff<'a> {
-    /// `lightings` are of the old and the new document.
+    /// Which primitives gained or lost which lights. The lightings are of the old and the new
+    /// document, or of those [with their links](crate::Document::with_links), whose objects are
+    /// then paired afresh.
+    ///
+    /// ```
+    /// use sedris::diff::Diff;
+    /// use sedris::light::{Lighting, Options};
+    ///
+    /// let document = sedris::open("transmittals/minimal.drm")?;
+    /// let off = Lighting::new(&document, &Options::default().set("lamp_on", false))?;
+    /// let on = Lighting::new(&document, &Options::default().set("lamp_on", true))?;
+    /// let changes = Diff::new(&document, &document, None).lights(&off, &on)?;
+    /// assert_eq!((changes.rows[0].gained.len(), changes.rows[0].lost.len()), (1, 0));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If either scene has more rows than the limit `compared-rows`.
     pub fn lights<'l>(
         &self,
-        lightings: [&'l Lighting<'l>; 2],
-    ) -> Result<LightChanges<'l>, TooManyRows> {
-        let most = lightings[OLD].scene().row_count().max(lightings[NEW].scene().row_count());
-        limits::COMPARED_ROWS.admit(most)?;
-        let scenes = Scenes::new(&self.matching, lightings);
-        let lights = scenes.pair(lightings.map(|lighting| {
+        old: &'l Lighting<'l>,
+        new: &'l Lighting<'l>,
+    ) -> Result<LightChanges<'l>, DiffError>
+    where
+        'a: 'l,
+    {
+        let most = old.scene().row_count().max(new.scene().row_count());
+        limits::COMPARED_ROWS.admit(most).map_err(DiffError)?;
+        let documents = [old, new].map(|lighting| lighting.scene().document());
+        Ok(if documents.into_iter().zip(self.documents()).all(|(a, b)| std::ptr::eq(a, b)) {
+            LightChanges::new(&self.matching, [old, new])
+        } else {
+            LightChanges::new(&Matching::new(documents, self.tolerance()), [old, new])
+        })
+    }
+}
+
+impl<'l> LightChanges<'l> {
+    fn new(matching: &Matching<'l>, lightings: [&'l Lighting<'l>; 2]) -> Self {
+        let routes = Routes::new(matching, lightings);
+        let lights = routes.pair(lightings.map(|lighting| {
             lighting.lights().iter().map(|light| (light.branch, light.source())).collect()
         }));
-        let rows = scenes.pair(lightings.map(|lighting| {
+        let rows = routes.pair(lightings.map(|lighting| {
             lighting.rows().map(|row| (row.path.branch, row.primitive())).collect()
         }));
 
@@ -54,13 +96,14 @@ impl<'a> Diff<'a> {
         let outcomes: Vec<_> = (kept.map(|new| [rows.partner(NEW, new), Some(new)]).chain(gone))
             .filter_map(|numbers| {
                 let row = |side: usize| lightings[side].rows_in(numbers[side]?..usize::MAX).next();
-                compare([row(OLD), row(NEW)], &lights).transpose()
+                compare(matching, [row(OLD), row(NEW)], &lights).transpose()
             })
             .collect();
 
         let gaps = lightings.map(|lighting| lighting.gaps().collect());
+        let damage = matching.sides.each_ref().map(|side| side.damage.clone());
         let (mut changes, mut known) =
-            (LightChanges { rows: Vec::new(), gaps }, FxHashSet::default());
+            (Self { rows: Vec::new(), gaps, damage }, FxHashSet::default());
         for outcome in outcomes {
             match outcome {
                 Ok(row) => changes.rows.push(row),
@@ -70,20 +113,13 @@ impl<'a> Diff<'a> {
                 Err(_) => {}
             }
         }
-        Ok(changes)
-    }
-
-    /// Where an object of either document is.
-    pub fn place(&self, object: Object<'_>) -> Place<'a> {
-        let sides = &self.matching.sides;
-        let side =
-            &sides[usize::from(std::ptr::eq(object.transmittal(), sides[NEW].transmittal()))];
-        side.place(side.object(object.handle()))
+        changes
     }
 }
 
 /// The error is the side of a row that cannot be placed, and a sentence about it.
 fn compare<'l>(
+    matching: &Matching<'l>,
     rows: [Option<Row<'l>>; 2],
     lights: &Pairing,
 ) -> Result<Option<RowChange<'l>>, (usize, String)> {
@@ -101,17 +137,19 @@ fn compare<'l>(
         shining[side].iter().copied().filter(only_here).collect::<Vec<_>>()
     });
     let differs = !lost.is_empty() || !gained.is_empty();
-    Ok(differs.then_some(RowChange { old: rows[OLD], new: rows[NEW], gained, lost }))
+    let placed =
+        |side: usize| rows[side].map(|row| (row, matching.sides[side].place(row.primitive())));
+    Ok(differs.then(|| RowChange { old: placed(OLD), new: placed(NEW), gained, lost }))
 }
 
 /// Numbers that the branches of both sides share where their paths correspond.
-struct Scenes<'m, 'a> {
+struct Routes<'m, 'a> {
     matching: &'m Matching<'a>,
     /// For each branch: by its whole path, and by its scene and model instances alone.
     routes: [Vec<[u32; 2]>; 2],
 }
 
-impl<'m, 'a> Scenes<'m, 'a> {
+impl<'m, 'a> Routes<'m, 'a> {
     fn new(matching: &'m Matching<'a>, lightings: [&Lighting<'_>; 2]) -> Self {
         let mut known = FxHashMap::<(bool, Option<u32>, Identity<'_>), u32>::default();
         let routes = [OLD, NEW].map(|side| {

@@ -8,7 +8,7 @@ use super::align::Lists;
 use super::sequence::Pairing;
 use super::side::{ROLES, Side};
 use super::{NEW, OLD};
-use crate::graph::{End, External, Handle, Object, Relation};
+use crate::graph::{Document, End, External, Handle, Object, Relation};
 use crate::schema::Role;
 
 pub(super) struct Matching<'a> {
@@ -32,7 +32,8 @@ pub(super) enum Identity<'a> {
 }
 
 impl<'a> Matching<'a> {
-    pub fn new(sides: [Side<'a>; 2], tolerance: Option<f64>) -> Self {
+    pub fn new([old, new]: [&'a Document; 2], tolerance: Option<f64>) -> Self {
+        let sides: [_; 2] = rayon::join(|| Side::new(old), || Side::new(new)).into();
         let partners =
             sides.each_ref().map(|side| vec![None; side.transmittal().handle_count() as usize]);
         let mut matching =
@@ -74,7 +75,7 @@ impl<'a> Matching<'a> {
     }
 
     pub fn parent(&self, side: usize, object: Object<'_>) -> Option<Object<'a>> {
-        Some(self.sides[side].object(self.sides[side].node(object).parent?))
+        Some(self.sides[side].object(self.sides[side].profile(object).parent?))
     }
 
     fn pair(&mut self, [old, new]: [Object<'a>; 2]) {
@@ -95,7 +96,7 @@ impl<'a> Matching<'a> {
             }
             let mut offers: Vec<_> = std::mem::take(&mut self.offers).into_iter().collect();
             offers.sort_by_cached_key(|&(pair, count)| {
-                let [old, new] = [OLD, NEW].map(|side| self.sides[side].node(pair[side]));
+                let [old, new] = [OLD, NEW].map(|side| self.sides[side].profile(pair[side]));
                 (Reverse(count), old.digest != new.digest, old.position, new.position)
             });
             offers.into_iter().for_each(|(pair, _)| self.pair(pair));
@@ -112,7 +113,8 @@ impl<'a> Matching<'a> {
         for [old, new] in self.align([&lists[OLD], &lists[NEW]]).pairs() {
             let (old, new) = (lists[OLD][old], lists[NEW][new]);
             if let (Role::Component, End::Object(old), End::Object(new)) = (role, old.to, new.to) {
-                if self.sides[OLD].node(old).uses == 1 && self.sides[NEW].node(new).uses == 1 {
+                if self.sides[OLD].profile(old).uses == 1 && self.sides[NEW].profile(new).uses == 1
+                {
                     self.pair([old, new]);
                 } else {
                     *self.offers.entry([old, new]).or_default() += 1;
@@ -127,7 +129,7 @@ impl<'a> Matching<'a> {
     /// Pairs an unchanged subtree that left or joined a kept object, if nothing else is like it.
     fn pair_moved(&mut self) {
         let left = [OLD, NEW].map(|side| self.unpaired(side).collect::<Vec<_>>());
-        let digest = |side: usize, index: usize| self.sides[side].node(left[side][index]).digest;
+        let digest = |side: usize, index: usize| self.sides[side].profile(left[side][index]).digest;
         for [old, new] in Pairing::new(left.each_ref().map(Vec::len)).groups(digest) {
             let (&[old], &[new]) = (&old[..], &new[..]) else { continue };
             let pair = [left[OLD][old], left[NEW][new]];

@@ -1,4 +1,5 @@
-//! Compares transmittals by content, whatever their ids and formats.
+//! Compares transmittals by content, whatever their ids and formats. [`Diff`] gives the changes
+//! as data, and [`check_same`] is for tests.
 //!
 //! ```
 //! # let folder = tempfile::tempdir()?;
@@ -27,10 +28,9 @@ mod tests;
 
 use std::fmt;
 
-pub(crate) use change::{Change, Kind, Place, Term};
-pub(crate) use lights::{LightChanges, RowChange};
+pub use change::{Change, Edit, Kind, Place, Term};
+pub use lights::{DiffError, LightChanges, RowChange};
 use matching::Matching;
-use side::Side;
 
 use crate::graph::Document;
 
@@ -47,13 +47,13 @@ pub fn check_same(old: &Document, new: &Document, tolerance: Option<f64>) -> Res
         return Ok(());
     }
     let mut lines = vec![format!("{} and {} differ", old.path().display(), new.path().display())];
-    for (document, damage) in diff.damage() {
+    for (document, damage) in diff.documents().into_iter().zip(diff.damage()) {
         let path = document.path().display();
         lines.extend(damage.iter().take(SHOWN).map(|damage| format!("{path}: {damage}")));
     }
     for change in diff.changes.iter().take(SHOWN) {
         lines.push(format!("{} {change}", change.kind));
-        lines.extend(change.edits.listed.iter().take(SHOWN).map(|edit| format!("    {edit}")));
+        lines.extend(change.edits.iter().take(SHOWN).map(|edit| format!("    {edit}")));
     }
     if diff.changes.len() > SHOWN {
         lines.push(format!("and {} more", diff.changes.len() - SHOWN));
@@ -73,27 +73,66 @@ impl fmt::Debug for Mismatch {
 }
 
 /// Two documents, their objects paired, and what differs.
-pub(crate) struct Diff<'a> {
-    pub tolerance: Option<f64>,
-    /// In the order of the new transmittal.
-    pub changes: Vec<Change<'a>>,
+///
+/// ```
+/// use sedris::diff::{Diff, Kind};
+/// use sedris::edit::{Editor, Fields};
+///
+/// let old = sedris::open("transmittals/minimal.drm")?;
+/// let lamp = old.transmittal().objects().find(|it| it.is_a(sedris::Class::PositionalLight));
+/// let mut editor = Editor::from(old.transmittal().clone());
+/// editor.set(lamp.unwrap().handle(), Fields::new().with("radius", 0.5))?;
+/// let new = editor.finish()?.into();
+///
+/// let diff = Diff::new(&old, &new, None);
+/// let [change] = diff.changes() else { panic!("{diff:?}") };
+/// assert_eq!((change.kind, &*change.edits[0].field), (Kind::Changed, "radius"));
+/// assert!(Diff::new(&old, &new, Some(1000.0)).is_same());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Diff<'a> {
+    changes: Vec<Change<'a>>,
     matching: Matching<'a>,
 }
 
 impl<'a> Diff<'a> {
+    /// Compares two documents, on all cores. Reals may differ by up to `tolerance`; without one
+    /// they must have the same bits. This decodes all bulk data.
     pub fn new(old: &'a Document, new: &'a Document, tolerance: Option<f64>) -> Self {
-        let (old, new) = rayon::join(|| Side::new(old), || Side::new(new));
         let matching = Matching::new([old, new], tolerance);
-        Self { tolerance, changes: compare::changes(&matching), matching }
+        Self { changes: compare::changes(&matching), matching }
     }
 
+    /// What differs, in the order of the new transmittal.
+    pub fn changes(&self) -> &[Change<'a>] {
+        &self.changes
+    }
+
+    /// Whether there is no change, and neither document is damaged.
     pub fn is_same(&self) -> bool {
-        self.changes.is_empty() && self.damage().iter().all(|(_, damage)| damage.is_empty())
+        self.changes.is_empty() && self.damage().iter().all(|damage| damage.is_empty())
     }
 
-    /// The old and the new document, each with a sentence for whatever could not be compared.
-    pub fn damage(&self) -> [(&'a Document, &[String]); 2] {
-        self.matching.sides.each_ref().map(|side| (side.document, &side.damage[..]))
+    /// For the old and the new document, a sentence for whatever could not be compared.
+    pub fn damage(&self) -> [&[String]; 2] {
+        self.matching.sides.each_ref().map(|side| &side.damage[..])
+    }
+
+    /// The old and the new document.
+    pub fn documents(&self) -> [&'a Document; 2] {
+        self.matching.sides.each_ref().map(|side| side.document)
+    }
+
+    /// How much reals were allowed to differ.
+    pub fn tolerance(&self) -> Option<f64> {
+        self.matching.tolerance
+    }
+}
+
+impl fmt::Debug for Diff<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Diff");
+        fields.field("changes", &self.changes).field("damage", &self.damage()).finish()
     }
 }
 

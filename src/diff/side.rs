@@ -29,15 +29,16 @@ pub(super) struct Side<'a> {
     pub preorder: Vec<Handle>,
     /// Every object, each after its parts unless they form a cycle.
     pub postorder: Vec<Handle>,
-    nodes: Vec<Node>,
+    profiles: Vec<Profile>,
     likenesses: OnceLock<Vec<Likeness>>,
 }
 
+/// An object's digests, and its place in the forest.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Node {
-    /// Of its class, fields and bulk data.
+pub(super) struct Profile {
+    /// A digest of its class, fields and bulk data.
     pub own: u64,
-    /// Of those and everything below it.
+    /// A digest of those and everything below it.
     pub digest: u64,
     /// The first object that has it as a component or link object.
     pub parent: Option<Handle>,
@@ -62,10 +63,10 @@ impl<'a> Side<'a> {
             tops: Vec::new(),
             preorder: Vec::new(),
             postorder: Vec::new(),
-            nodes: vec![Node::default(); transmittal.handle_count() as usize],
+            profiles: vec![Profile::default(); transmittal.handle_count() as usize],
             likenesses: OnceLock::new(),
         };
-        side.plant();
+        side.build_forest();
         side.digest_objects();
         side.digest_trees();
         side
@@ -79,13 +80,13 @@ impl<'a> Side<'a> {
         self.transmittal().object(handle).expect("the forest holds only objects")
     }
 
-    pub fn node(&self, object: Object<'_>) -> &Node {
-        &self.nodes[object.handle().index()]
+    pub fn profile(&self, object: Object<'_>) -> &Profile {
+        &self.profiles[object.handle().index()]
     }
 
     pub fn digest(&self, end: End<'_>) -> u64 {
         match end {
-            End::Object(object) => self.node(object).digest,
+            End::Object(object) => self.profile(object).digest,
             End::External(external) => digest(external),
         }
     }
@@ -107,12 +108,12 @@ impl<'a> Side<'a> {
     }
 
     pub fn place(&self, object: Object<'a>) -> Place<'a> {
-        let parent = |object: &Object<'a>| Some(self.object(self.node(*object).parent?));
+        let parent = |object: &Object<'a>| Some(self.object(self.profile(*object).parent?));
         let mut ancestry = std::iter::successors(Some(object), parent);
         let mut steps = Vec::new();
         for step in ancestry.by_ref().take(PATH_STEPS) {
-            let node = self.node(step);
-            match node.parent {
+            let profile = self.profile(step);
+            match profile.parent {
                 Some(_) => steps.push(self.step(step)),
                 None if Some(step) == self.transmittal().root() => steps.push(String::new()),
                 None => steps.extend([self.step(step), "(detached)".into()]),
@@ -121,12 +122,18 @@ impl<'a> Side<'a> {
         steps.extend(ancestry.next().map(|_| "…".into()));
         steps.reverse();
         let path = if steps == [""] { "/".into() } else { steps.join("/") };
-        Place { id: object.id(), class: object.class(), path, uses: self.node(object).uses }
+        Place {
+            object,
+            id: object.id(),
+            class: object.class(),
+            path,
+            uses: self.profile(object).uses,
+        }
     }
 
     fn step(&self, object: Object<'_>) -> String {
         let mut step = object.class().name().to_owned();
-        if let ordinal @ 1.. = self.node(object).ordinal {
+        if let ordinal @ 1.. = self.profile(object).ordinal {
             step += &format!("[{ordinal}]");
         }
         let name = object.field("name").and_then(|name| name.as_bytes()).unwrap_or_default();
@@ -136,26 +143,26 @@ impl<'a> Side<'a> {
         step
     }
 
-    fn plant(&mut self) {
+    fn build_forest(&mut self) {
         let transmittal = self.transmittal();
         for (from, to, edge) in transmittal.edges() {
             if !edge.is_association() && transmittal.object(from).is_some() {
-                self.nodes[to.index()].uses += 1;
+                self.profiles[to.index()].uses += 1;
             }
         }
         let last = Class::all().map(|class| class as usize).max().unwrap_or_default();
         let mut counts = vec![[0; 2]; last + 1];
         for top in Canonical::new(transmittal).tops {
             let top = self.object(top);
-            if !self.node(top).seen {
+            if !self.profile(top).seen {
                 self.tops.push(top.handle());
-                self.grow(top, &mut counts);
+                self.walk_tree(top, &mut counts);
             }
         }
     }
 
     /// `counts` is scratch space: by class, how many parts an object has and how many are left.
-    fn grow(&mut self, top: Object<'a>, counts: &mut [[u32; 2]]) {
+    fn walk_tree(&mut self, top: Object<'a>, counts: &mut [[u32; 2]]) {
         enum Step<'a> {
             Enter { object: Object<'a>, parent: Option<Handle>, ordinal: u32 },
             Leave(Handle),
@@ -163,7 +170,7 @@ impl<'a> Side<'a> {
         let mut stack = vec![Step::Enter { object: top, parent: None, ordinal: 0 }];
         while let Some(step) = stack.pop() {
             let (object, parent, ordinal) = match step {
-                Step::Enter { object, .. } if self.node(object).seen => continue,
+                Step::Enter { object, .. } if self.profile(object).seen => continue,
                 Step::Enter { object, parent, ordinal } => (object, parent, ordinal),
                 Step::Leave(handle) => {
                     self.postorder.push(handle);
@@ -171,8 +178,8 @@ impl<'a> Side<'a> {
                 }
             };
             let (handle, position) = (object.handle(), self.preorder.len() as u32);
-            let node = &mut self.nodes[handle.index()];
-            *node = Node { parent, ordinal, position, seen: true, ..*node };
+            let profile = &mut self.profiles[handle.index()];
+            *profile = Profile { parent, ordinal, position, seen: true, ..*profile };
             self.preorder.push(handle);
             stack.push(Step::Leave(handle));
 
@@ -192,24 +199,24 @@ impl<'a> Side<'a> {
 
     fn digest_objects(&mut self) {
         let transmittal = self.transmittal();
-        self.nodes.par_iter_mut().enumerate().with_min_len(1024).for_each(|(index, node)| {
-            node.own = transmittal.object(Handle(index as u32)).map_or(0, Object::own_digest);
-            node.digest = node.own;
+        self.profiles.par_iter_mut().enumerate().with_min_len(1024).for_each(|(index, profile)| {
+            profile.own = transmittal.object(Handle(index as u32)).map_or(0, Object::own_digest);
+            profile.digest = profile.own;
         });
     }
 
     fn digest_trees(&mut self) {
         for &handle in &self.postorder {
             let object = self.object(handle);
-            let mut tree = self.node(object).own;
+            let mut tree = self.profile(object).own;
             for Relation { to, link } in stored(object, Role::Component) {
                 tree = digest((tree, self.digest(to), link.map(|link| self.digest(link))));
             }
             // A change to a Model is no reason to stop recognising its instances.
             for associate in stored(object, Role::Associate).filter_map(|entry| entry.to.object()) {
-                tree = digest((tree, self.node(associate).own));
+                tree = digest((tree, self.profile(associate).own));
             }
-            self.nodes[handle.index()].digest = tree;
+            self.profiles[handle.index()].digest = tree;
         }
     }
 }

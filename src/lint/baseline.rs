@@ -2,29 +2,55 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint::{Fingerprint, Fingerprints};
 use super::{Findings, Options, rules};
+use crate::folder::real_folder;
 use crate::wording::Flag;
 
 const SCHEMA: &str = "sedris.baseline/1";
 
-/// Is never accepted: what damage hides has not been checked, so nobody can have judged it.
+/// This rule is never accepted: what damage hides has not been checked, so nobody can have judged it.
 const DAMAGE: &str = "damaged-object";
 
-/// The accepted findings of some files, by their paths from the baseline's folder.
-#[derive(Default, Deserialize)]
-pub(crate) struct Baseline {
-    files: BTreeMap<String, Vec<Entry>>,
+/// The accepted findings of some files, kept in a file of their own. A finding is known by its
+/// rule and its object's content, so it stays accepted when its file is converted or extended.
+///
+/// ```
+/// # let folder = tempfile::tempdir()?;
+/// # let accepted = folder.path().join("accepted.json");
+/// use sedris::lint::{self, Baseline, Options};
+///
+/// let (file, options) = ("transmittals/broken.drm", Options::default());
+/// let document = sedris::open(file)?;
+/// let mut baseline = Baseline::create(&accepted, [file])?;
+/// baseline.record(file, &mut lint::check(&document, &options));
+/// baseline.save()?;
+///
+/// let mut findings = lint::check(&document, &options);
+/// let acceptance = Baseline::open(&accepted, [file])?.accept(file, &options, &mut findings);
+/// assert!(acceptance.accepted > 0 && findings.iter().len() == 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Baseline {
+    path: PathBuf,
+    files: Files,
+    /// The names of the files that are being checked.
+    run: BTreeSet<String>,
 }
 
+/// Entries by the name of their file, which is its path from the baseline's folder.
+type Files = BTreeMap<String, Vec<Entry>>;
+
 /// Findings that cannot be told apart.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Entry {
     rule: Cow<'static, str>,
@@ -35,18 +61,31 @@ struct Entry {
 }
 
 /// What a baseline did for one file.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(crate) struct Acceptance {
+#[non_exhaustive]
+pub struct Acceptance {
     /// Findings that the baseline accepts. They are neither listed nor counted elsewhere.
     pub accepted: usize,
     /// Findings in the baseline that their rule no longer makes.
     pub stale: usize,
 }
 
+/// Why a baseline cannot be read or begun. Its message names the file and says what to do.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum BaselineError {
-    #[error("this is not a baseline; {} makes one", Flag::Option("write_baseline"))]
+#[error("{}: {cause}", path.display())]
+pub struct BaselineError {
+    path: PathBuf,
+    cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Cause {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("it exists and is not a baseline; choose another name")]
+    Occupied,
+    #[error("this is not a baseline; {} makes one", Flag::Option("Baseline::record"))]
     Foreign,
     #[error("this is {0:?}, and only {SCHEMA:?} can be read; write the baseline again")]
     Version(String),
@@ -55,28 +94,54 @@ pub(crate) enum BaselineError {
 }
 
 impl Baseline {
-    pub fn parse(text: &str) -> Result<Self, BaselineError> {
-        #[derive(Deserialize)]
-        struct Version {
-            schema: String,
-        }
-        if !Self::is_claimed_by(text) {
-            return Err(BaselineError::Foreign);
-        }
-        let text = text.trim_start_matches('\u{feff}');
-        match serde_json::from_str(text)? {
-            Version { schema } if schema == SCHEMA => Ok(serde_json::from_str(text)?),
-            Version { schema } => Err(BaselineError::Version(schema)),
-        }
+    /// Reads the baseline at `path`. `files` are all that are about to be checked: a file that it
+    /// does not list takes the entries of a like-named one, unless that is being checked too.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is no baseline of a known version.
+    pub fn open(
+        path: impl AsRef<Path>,
+        files: impl IntoIterator<Item: AsRef<Path>>,
+    ) -> Result<Self, BaselineError> {
+        let path = path.as_ref();
+        let read = || parse(&fs::read_to_string(path)?);
+        let entries = read().map_err(|cause| BaselineError { path: path.into(), cause })?;
+        Ok(Self { files: entries, ..Self::empty(path, files) })
     }
 
-    /// Whether a text is meant as a baseline, though perhaps old or spoilt by a merge.
-    pub fn is_claimed_by(text: &str) -> bool {
-        text.contains("\"sedris.baseline/")
+    /// Begins an empty baseline for `files`, which [`save`](Self::save) will write to `path`.
+    ///
+    /// # Errors
+    /// If a file is there that is not a baseline, since a slip in the name would destroy it.
+    pub fn create(
+        path: impl AsRef<Path>,
+        files: impl IntoIterator<Item: AsRef<Path>>,
+    ) -> Result<Self, BaselineError> {
+        let path = path.as_ref();
+        let is_replaceable = |text: String| text.trim().is_empty() || claims_baseline(&text);
+        if path.is_file() && !fs::read_to_string(path).is_ok_and(is_replaceable) {
+            return Err(BaselineError { path: path.into(), cause: Cause::Occupied });
+        }
+        Ok(Self::empty(path, files))
+    }
+
+    fn empty(path: &Path, files: impl IntoIterator<Item: AsRef<Path>>) -> Self {
+        let run = files.into_iter().map(|file| name(path, file.as_ref())).collect();
+        Self { path: path.into(), files: Files::new(), run }
+    }
+
+    /// Its file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether it lists every file that is being checked.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.run.iter().all(|name| self.files.contains_key(name))
     }
 
     /// Writes JSON with one entry a line, in an order that their content decides.
-    pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
+    pub(crate) fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         let comma = |index: usize| if index == 0 { "" } else { "," };
         write!(out, "{{\n  \"schema\": \"{SCHEMA}\",\n  \"files\": {{")?;
         for (index, (name, entries)) in self.files.iter().enumerate() {
@@ -89,8 +154,9 @@ impl Baseline {
         writeln!(out, "\n  }}\n}}")
     }
 
-    /// Moves a file's findings into the baseline.
-    pub fn record(&mut self, name: &str, findings: &mut Findings<'_>) -> Acceptance {
+    /// Moves a file's findings into the baseline, in place of those that it had. Damage is never
+    /// accepted, and stays in `findings`.
+    pub fn record(&mut self, file: impl AsRef<Path>, findings: &mut Findings<'_>) -> Acceptance {
         let (mut fingerprints, mut counts) = (Fingerprints::default(), BTreeMap::new());
         let accepted = findings.remove(|finding| {
             let rule = finding.rule().id();
@@ -106,22 +172,22 @@ impl Baseline {
             fingerprint,
             count,
         });
-        self.files.insert(name.into(), entries.collect());
+        self.files.insert(name(&self.path, file.as_ref()), entries.collect());
         Acceptance { accepted, stale: 0 }
     }
 
-    /// Removes the findings that are accepted for the file `name`, one of those in `run`.
+    /// Removes the findings that are accepted for `file`. `options` are those that it was checked
+    /// with, so that the entries of a rule that was left out do not count as stale.
     pub fn accept(
         &self,
-        name: &str,
-        run: &BTreeSet<String>,
+        file: impl AsRef<Path>,
         options: &Options,
         findings: &mut Findings<'_>,
     ) -> Acceptance {
         let applied = rules().filter(|rule| rule.id != DAMAGE && options.severity(rule).is_some());
         let applied: BTreeSet<_> = applied.map(|rule| rule.id).collect();
         let mut left = FxHashMap::<_, usize>::default();
-        for entry in self.entries(name, run) {
+        for entry in self.entries(&name(&self.path, file.as_ref())) {
             if let Some(&rule) = applied.get(&*entry.rule) {
                 let count = left.entry((rule, entry.fingerprint)).or_default();
                 *count = count.saturating_add(entry.count);
@@ -136,7 +202,8 @@ impl Baseline {
     }
 
     /// A file's own entries, or else those of the one file that it can have replaced.
-    fn entries(&self, name: &str, run: &BTreeSet<String>) -> &[Entry] {
+    fn entries(&self, name: &str) -> &[Entry] {
+        let run = &self.run;
         let sole = || self.files.values().next().filter(|_| self.files.len() + run.len() == 2);
         let replaced = |is_like: &dyn Fn(&Path) -> bool| {
             let absent = self.files.iter().filter(|(other, _)| !run.contains(*other));
@@ -150,4 +217,37 @@ impl Baseline {
             .or_else(sole)
             .map_or(&[], Vec::as_slice)
     }
+}
+
+fn parse(text: &str) -> Result<Files, Cause> {
+    #[derive(Deserialize)]
+    struct Version {
+        schema: String,
+    }
+    #[derive(Deserialize)]
+    struct Content {
+        files: Files,
+    }
+    if !claims_baseline(text) {
+        return Err(Cause::Foreign);
+    }
+    let text = text.trim_start_matches('\u{feff}');
+    match serde_json::from_str(text)? {
+        Version { schema } if schema == SCHEMA => Ok(serde_json::from_str::<Content>(text)?.files),
+        Version { schema } => Err(Cause::Version(schema)),
+    }
+}
+
+/// Whether a text is meant as a baseline, though perhaps old or spoilt by a merge.
+fn claims_baseline(text: &str) -> bool {
+    text.contains("\"sedris.baseline/")
+}
+
+/// The way from the baseline's folder to a file, the same on every system and from any folder.
+fn name(baseline: &Path, file: &Path) -> String {
+    let [from, to] = [baseline, file].map(real_folder);
+    let shared = from.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    let up = from.components().skip(shared).map(|_| Component::ParentDir);
+    let steps = up.chain(to.components().skip(shared)).map(Component::as_os_str);
+    steps.chain(file.file_name()).map(|step| step.to_string_lossy()).collect::<Vec<_>>().join("/")
 }

@@ -1,5 +1,8 @@
 //! Repairs the faults that have only one right repair.
 
+use std::fmt;
+use std::path::PathBuf;
+
 use glam::DVec3;
 
 use super::rules::{concavity, needed_extent, summary_corrections};
@@ -10,11 +13,38 @@ use crate::schema::{Class, Direction, Role};
 use crate::validate::fields;
 use crate::validate::relationships::admitting;
 
-/// A link that is restored, or an extent that grows, can bring more to light. It soon ends.
+/// A restored link or a grown extent can call for further repairs, so the search is repeated. A few
+/// rounds are enough in practice.
 const ROUNDS: usize = 16;
 
+/// One thing that [`fix`] changed. It prints as its rule and its message.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Repair {
+    /// The id of the rule that reported the fault.
+    pub rule: &'static str,
+    /// The object that was changed.
+    pub object: Handle,
+    /// A sentence that names the object and says what it is like now.
+    pub message: String,
+}
+
+impl fmt::Display for Repair {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.rule, self.message)
+    }
+}
+
+/// Why [`fix`] changed nothing.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error(
+    "{}: it was joined with the transmittals that it links to; open it without links to repair it",
+    .0.display()
+)]
+pub struct FixError(PathBuf);
+
 /// What is to be done, and the rule that calls for it.
-struct Repair {
+struct Plan {
     rule: &'static str,
     object: Handle,
     action: Action,
@@ -30,9 +60,28 @@ enum Action {
     Associate(Handle, Edge),
 }
 
-/// Repairs what the rules of `options` would report, and returns a sentence for each repair.
-/// The document must not be linked to others.
-pub(crate) fn fix(document: &mut Document, options: &Options) -> Vec<String> {
+/// Repairs the faults that the rules of `options` would report and that have only one right
+/// repair: half links, vectors not of unit length, `CONCAVE` flags, Spatial Extents and the flags of
+/// the Transmittal Summary. The rest stay for [`check`](super::check) to report. No file is changed.
+///
+/// ```
+/// use sedris::lint::{self, Options, Severity};
+///
+/// let (mut document, options) = (sedris::open("transmittals/broken.drm")?, Options::default());
+/// let before = lint::check(&document, &options).count(Severity::Error);
+/// for repair in lint::fix(&mut document, &options)? {
+///     println!("{repair}");
+/// }
+/// assert!(lint::check(&document, &options).count(Severity::Error) < before);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// If [`open_linked`](crate::open_linked) has joined the document with others.
+pub fn fix(document: &mut Document, options: &Options) -> Result<Vec<Repair>, FixError> {
+    if document.transmittal.links.is_joined {
+        return Err(FixError(document.path().into()));
+    }
     let applies =
         |id: &str| super::rules().any(|rule| rule.id == id && options.severity(rule).is_some());
     let mut done = if applies("one-way-link") { half_compositions(document) } else { Vec::new() };
@@ -41,19 +90,15 @@ pub(crate) fn fix(document: &mut Document, options: &Options) -> Vec<String> {
         let (transmittal, before) = (context.transmittal(), done.len());
         let reachable =
             transmittal.objects().filter(|object| context.reach().contains(object.handle()));
-        let repairs = reachable.flat_map(|object| repairs(object, &context));
+        let repairs = reachable.flat_map(|object| plans(object, &context));
         let repairs: Vec<_> = repairs.filter(|repair| applies(repair.rule)).collect();
 
         let mut editor = Editor::from(std::mem::take(&mut document.transmittal));
-        for Repair { rule, object, action, done: what } in repairs {
+        for Plan { rule, object, action, done: what } in repairs {
             // A repair that the editor refuses leaves its fault to be reported.
             if action.apply(object, &mut editor).is_ok() {
-                done.extend(
-                    editor
-                        .transmittal()
-                        .object(object)
-                        .map(|object| format!("{rule}: {object} {what}")),
-                );
+                let message = editor.transmittal().object(object).map(|it| format!("{it} {what}"));
+                done.extend(message.map(|message| Repair { rule, object, message }));
             }
         }
         document.transmittal = editor.abandon();
@@ -61,11 +106,11 @@ pub(crate) fn fix(document: &mut Document, options: &Options) -> Vec<String> {
             break;
         }
     }
-    done
+    Ok(done)
 }
 
-fn repairs<'a>(object: Object<'a>, context: &Context<'a>) -> Vec<Repair> {
-    let repair = |rule, action, done| Repair { rule, object: object.handle(), action, done };
+fn plans<'a>(object: Object<'a>, context: &Context<'a>) -> Vec<Plan> {
+    let repair = |rule, action, done| Plan { rule, object: object.handle(), action, done };
     let set = |rule, field, value: Plain| {
         let done = format!("now has the {field} {value}");
         repair(rule, Action::Set(field, value), done)
@@ -171,7 +216,7 @@ impl Action {
 /// The graph has each link that its aggregate lists, so a writer adds the component's half. A link
 /// that only the component lists is made if there is one way to do that, and dropped if the DRM
 /// has no such link.
-fn half_compositions(document: &mut Document) -> Vec<String> {
+fn half_compositions(document: &mut Document) -> Vec<Repair> {
     let (mut editor, mut done) =
         (Editor::from(std::mem::take(&mut document.transmittal)), Vec::new());
     document.faults.retain(|fault| {
@@ -181,21 +226,22 @@ fn half_compositions(document: &mut Document) -> Vec<String> {
         else {
             return true;
         };
-        let restored = format!("one-way-link: {listed} now lists {lister} back");
-        let dropped = format!("one-way-link: {lister} no longer lists {listed} as an aggregate");
+        let restored = (other, format!("{listed} now lists {lister} back"));
+        let dropped = (object, format!("{lister} no longer lists {listed} as an aggregate"));
         // Among the members of a union, a new last one changes nothing for the others.
         let is_union = listed.is_a(Class::UnionOfGeometry) || listed.is_a(Class::UnionOfFeatures);
-        let sentence = match (role, admitting(listed.class(), Role::Component, lister.class())) {
-            (Role::Component, _) => restored,
-            (_, None) => dropped,
-            (_, Some(it))
-                if (is_union || !it.ordered) && editor.attach(other, object, link).is_ok() =>
-            {
-                restored
-            }
-            _ => return true,
-        };
-        done.push(sentence);
+        let (object, message) =
+            match (role, admitting(listed.class(), Role::Component, lister.class())) {
+                (Role::Component, _) => restored,
+                (_, None) => dropped,
+                (_, Some(it))
+                    if (is_union || !it.ordered) && editor.attach(other, object, link).is_ok() =>
+                {
+                    restored
+                }
+                _ => return true,
+            };
+        done.push(Repair { rule: "one-way-link", object, message });
         false
     });
     document.transmittal = editor.abandon();

@@ -1,4 +1,5 @@
-//! Checks a transmittal against the DRM.
+//! Checks a transmittal against the DRM. [`fix`] repairs what has one right repair, and a
+//! [`Baseline`] accepts what is known, so that only new findings show.
 //!
 //! ```
 //! let document = sedris::open("transmittals/broken.drm")?;
@@ -9,7 +10,7 @@
 //! # Ok::<(), sedris::OpenError>(())
 //! ```
 
-pub(crate) mod baseline;
+mod baseline;
 mod context;
 mod finding;
 pub(crate) mod fingerprint;
@@ -25,10 +26,11 @@ mod testing;
 
 use rayon::prelude::*;
 
+pub use self::baseline::{Acceptance, Baseline, BaselineError};
 use self::context::Context;
 use self::finding::Sink;
 pub use self::finding::{Finding, Findings, Trail};
-pub(crate) use self::fix::fix;
+pub use self::fix::{FixError, Repair, fix};
 pub use self::options::{Options, RuleError};
 use self::rule::{Check, ObjectCheck};
 pub use self::rule::{Rule, Severity};

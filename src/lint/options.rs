@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Rule, Severity, rules};
 use crate::schema::spelling::{self, DidYouMean};
+use crate::wording::Flag;
 
 /// The rules that say that a file was not read in full. The others are silent about what is lost,
 /// so without these a damaged file would pass.
@@ -86,7 +87,7 @@ fn named(typed: &str) -> Result<&'static str, RuleError> {
     let ids = || rules().map(Rule::id);
     ids().find(|id| spelling::same(id, typed)).ok_or_else(|| {
         let advice = match DidYouMean::among(ids(), typed) {
-            DidYouMean(None) => "; `sedris rules` lists them".into(),
+            DidYouMean(None) => format!("; {} lists them", Flag::Option("lint::rules")),
             close => close.to_string(),
         };
         RuleError(format!("there is no rule {typed:?}{advice}"))

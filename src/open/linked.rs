@@ -1,5 +1,6 @@
 //! Finds and loads the transmittals that one refers to.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -32,7 +33,19 @@ pub fn open_linked(path: impl AsRef<Path>) -> Result<Document, OpenError> {
     open(path).map(follow_links)
 }
 
-fn follow_links(mut document: Document) -> Document {
+impl Document {
+    /// A copy with the transmittals that it refers to, as [`open_linked`] gives it, or else itself
+    /// if there is no reference to follow. Use it to compare or edit a file and light it too.
+    pub fn with_links(&self) -> Cow<'_, Self> {
+        let transmittal = self.transmittal();
+        if transmittal.links.is_joined || transmittal.externals().next().is_none() {
+            return Cow::Borrowed(self);
+        }
+        Cow::Owned(follow_links(self.clone()))
+    }
+}
+
+pub(super) fn follow_links(mut document: Document) -> Document {
     let own = document.transmittal();
     let urns: BTreeSet<_> = own.externals().map(|external| external.urn.clone()).collect();
     if urns.is_empty() {

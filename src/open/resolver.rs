@@ -272,7 +272,7 @@ mod tests {
         assert_eq!(
             located(&macros, "$A").unwrap_err(),
             "on line 14, it has more than 4,096 bytes in one expanded word of a resolver file, \
-             which is the limit (the setting `macro-bytes` raises it)"
+             which is the limit (`set_limit(\"macro-bytes\", N)` raises it)"
         );
     }
 }

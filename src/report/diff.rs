@@ -77,7 +77,7 @@ struct RowEntry<'a> {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Primitive<'a> {
     #[serde(flatten)]
-    place: Place<'a>,
+    place: &'a Place<'a>,
     /// The aggregate that the row reaches it through.
     aggregate: Id<'a>,
     /// The Geometry Model Instances on the path, outermost first.
@@ -93,37 +93,35 @@ struct LightEntry<'a> {
 }
 
 impl<'a> DiffReport<'a> {
-    /// `lights` come with the diff that found them. With `all`, the text is not cut short.
-    pub fn new(
-        diff: &'a Diff<'a>,
-        lights: Option<(&Diff<'a>, &'a LightChanges<'a>)>,
-        all: bool,
-    ) -> Self {
-        let [old, new] = (diff.damage())
-            .map(|(document, damage)| File { path: document.path().to_string_lossy(), damage });
+    /// With `all`, the text is not cut short.
+    pub fn new(diff: &'a Diff<'a>, lights: Option<&'a LightChanges<'a>>, all: bool) -> Self {
+        let [old, new] = [0, 1].map(|side| File {
+            path: diff.documents()[side].path().to_string_lossy(),
+            damage: diff.damage()[side],
+        });
         let mut summary = BTreeMap::new();
-        diff.changes.iter().for_each(|change| *summary.entry(change.kind).or_default() += 1);
+        diff.changes().iter().for_each(|change| *summary.entry(change.kind).or_default() += 1);
         Self {
             schema: "sedris.diff/1",
             old,
             new,
-            tolerance: diff.tolerance,
+            tolerance: diff.tolerance(),
             same: diff.is_same(),
             summary,
-            changes: &diff.changes,
-            lighting: lights.map(|(diff, lights)| Lighting::new(diff, lights)),
+            changes: diff.changes(),
+            lighting: lights.map(Lighting::new),
             shown: if all { [usize::MAX; 2] } else { SHOWN },
         }
     }
 
     fn write_change(&self, change: &Change<'_>, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{HEADING}{}{HEADING:#} {}", change.kind, Safe(change))?;
-        let (listed, shown) = (&change.edits.listed, self.shown[1]);
+        let (listed, shown) = (&change.edits, self.shown[1]);
         for edit in listed.iter().take(shown) {
             let [old, new] = [&edit.old, &edit.new].map(|term| self.abridge(term.as_ref()));
             writeln!(out, "    {}: {} → {}", Safe(&edit.field), Safe(old), Safe(new))?;
         }
-        more(listed.len().saturating_sub(shown) + change.edits.omitted, "    ", out)
+        more(listed.len().saturating_sub(shown) + change.omitted, "    ", out)
     }
 
     fn abridge(&self, term: Option<&Term<'_>>) -> String {
@@ -159,10 +157,10 @@ impl Report for DiffReport<'_> {
 }
 
 impl<'a> Lighting<'a> {
-    fn new(diff: &Diff<'a>, changes: &'a LightChanges<'a>) -> Self {
+    fn new(changes: &'a LightChanges<'a>) -> Self {
         let ids = |objects: &[Object<'a>]| objects.iter().map(|object| object.id()).collect();
-        let primitive = |row: Row<'a>| Primitive {
-            place: diff.place(row.primitive()),
+        let primitive = |(row, place): &'a (Row<'a>, Place<'a>)| Primitive {
+            place,
             aggregate: row.aggregate().id(),
             via: ids(&row.via()),
         };
@@ -171,9 +169,9 @@ impl<'a> Lighting<'a> {
             class: light.source().class(),
             via: ids(light.via()),
         };
-        let entry = |row: &RowChange<'a>| RowEntry {
-            old: row.old.map(primitive),
-            new: row.new.map(primitive),
+        let entry = |row: &'a RowChange<'a>| RowEntry {
+            old: row.old.as_ref().map(primitive),
+            new: row.new.as_ref().map(primitive),
             gained: row.gained.iter().map(light).collect(),
             lost: row.lost.iter().map(light).collect(),
         };

@@ -1,5 +1,6 @@
 //! Saves a transmittal in whichever format a file's name says, all or nothing.
 
+mod baseline;
 mod salvage;
 mod staged;
 mod stf;
@@ -10,7 +11,8 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-pub(crate) use self::salvage::{Obstacle, salvage};
+pub use self::salvage::Obstacle;
+pub(crate) use self::salvage::salvage;
 use self::staged::{Disk, RealDisk, Staged};
 use crate::encoding::stf::Writer;
 use crate::encoding::{WriteError, json, text};
@@ -23,6 +25,7 @@ use crate::wording::Flag;
 /// there. For STF, `path` is the root file, and the data files go beside it.
 ///
 /// Whatever interrupts it, `path` is left as the whole old transmittal or the whole new one.
+/// [`SaveOptions`](crate::SaveOptions) has more choices, salvages, and writes streams.
 ///
 /// ```
 /// # let folder = tempfile::tempdir()?;
@@ -44,8 +47,9 @@ pub fn save(transmittal: &Transmittal, path: impl AsRef<Path>) -> Result<(), Sav
 }
 
 /// What to do about a file that is already there.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Existing {
+    #[default]
     Keep,
     Replace,
 }
@@ -66,7 +70,7 @@ impl<'a> Destination<'a> {
         existing: Existing,
     ) -> Result<Self, SaveError> {
         let checked = || {
-            let format = format.map_or_else(|| Format::of(path), Ok)?;
+            let format = Format::chosen(format, path)?;
             target(path, existing).map(|_| Self { path, format, existing })
         };
         checked().map_err(|cause| SaveError::new(path, cause))
@@ -203,17 +207,19 @@ enum Cause {
     UnknownFormat(#[from] UnknownFormat),
     #[error("the transmittal was joined with those that it links to; open it without links")]
     Linked,
-    #[error("it exists; add {} to replace it", Flag::Option("replace"))]
+    #[error("it exists; add {} to replace it", Flag::Option("SaveOptions::replace"))]
     Exists,
     #[error("this is a folder; name a file")]
     Folder,
     #[error("this is not a regular file, so it cannot be replaced")]
     NotRegular,
+    #[error("not written, because a file was not checked")]
+    Unchecked,
     #[error("its folder does not exist")]
     NoFolder,
     #[error("the name of an STF file must be Unicode text")]
     NameNotUnicode,
-    #[error("its data file {0:?} exists; add {replace} to replace it", replace = Flag::Option("replace"))]
+    #[error("its data file {0:?} exists; add {replace} to replace it", replace = Flag::Option("SaveOptions::replace"))]
     LeftoverExists(String),
     #[error("its data file would replace {name:?}, which {user:?} uses; choose another name")]
     DataFileInUse { name: String, user: String },

@@ -1,36 +1,50 @@
 //! What no format can carry, and the transmittal that is left without it.
 
+use std::borrow::Cow;
+
 use rayon::prelude::*;
 
 use crate::graph::{Bulk, Document, Fault, Handle, Lost, Object, Occupant, Transmittal};
 use crate::schema::{Class, Role};
 
 /// A part of a document that cannot be written.
-pub(crate) struct Obstacle {
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Obstacle {
+    /// A sentence that says which part, and what is wrong with it.
     pub cause: String,
-    /// What salvage does about it.
+    /// What salvage does about it, such as `it is left out`.
     pub remedy: &'static str,
 }
 
+impl Obstacle {
+    pub(crate) fn left_out(cause: String) -> Self {
+        Self { cause, remedy: "it is left out" }
+    }
+}
+
 /// The sound part of a document, and what was in the way. All bulk data is decoded to find out.
-pub(crate) fn salvage(document: Document) -> (Transmittal, Vec<Obstacle>) {
-    const LEFT_OUT: &str = "it is left out";
-    let damage = document.damage().map(|cause| Obstacle { cause, remedy: LEFT_OUT });
+pub(crate) fn salvage(document: Cow<'_, Document>) -> (Cow<'_, Transmittal>, Vec<Obstacle>) {
+    let damage = document.damage().map(Obstacle::left_out);
     let links =
         document.broken_links().map(|(fault, cause)| Obstacle { cause, remedy: remedy(fault) });
     let mut obstacles: Vec<_> = damage.chain(links).collect();
-    let Document { mut transmittal, faults, .. } = document;
+    let has_faults = !document.faults.is_empty();
+    let mut transmittal = match document {
+        Cow::Borrowed(document) => Cow::Borrowed(document.transmittal()),
+        Cow::Owned(document) => Cow::Owned(document.into_transmittal()),
+    };
 
     let mut owners: Vec<_> = transmittal.bulk_owners().filter(|&owner| is_sound(owner)).collect();
     owners.sort_unstable_by_key(|owner| owner.handle());
     let unreadable: Vec<_> =
         owners.par_iter().filter_map(|&owner| Some((owner.handle(), bulk(owner)?))).collect();
     for (owner, cause) in unreadable {
-        transmittal.remove_bulk(owner);
+        transmittal.to_mut().remove_bulk(owner);
         obstacles.push(Obstacle { cause, remedy: "the data is left out" });
     }
-    if !faults.is_empty() {
-        remove_damaged(&mut transmittal, &mut obstacles);
+    if has_faults {
+        remove_damaged(transmittal.to_mut(), &mut obstacles);
     }
     (transmittal, obstacles)
 }

@@ -143,7 +143,9 @@ fn what_is_salvaged_is_sound() {
         let mut bytes = sound.clone();
         bytes[at] ^= 0x45;
         fs::write(&data, bytes).unwrap();
-        let Ok((transmittal, obstacles)) = crate::open(&root).map(salvage) else { continue };
+        let Ok((transmittal, obstacles)) = crate::open(&root).map(|it| salvage(it.into())) else {
+            continue;
+        };
         if transmittal.root().is_some() && !obstacles.is_empty() {
             remedies.extend(obstacles.iter().map(|obstacle| obstacle.remedy));
             save(&transmittal, &out).unwrap();

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::SaveOptions;
 use crate::cli::{Outcome, convert, output, progress};
 use crate::lint::{self, Options};
-use crate::save::{Destination, Existing};
 use crate::wording::Count;
 
 #[derive(clap::Args)]
@@ -29,18 +29,23 @@ impl FixFlags {
         let [path] = &paths[..] else {
             return Err("--fix repairs one transmittal at a time".into());
         };
-        let destination = Destination::new(
-            &out,
-            None,
-            if self.force { Existing::Replace } else { Existing::Keep },
-        )?;
+        let saving = SaveOptions::default().replace(self.force);
+        if saving.check(&out)?.is_foreign() {
+            let out = out.display();
+            return Err(format!(
+                "{out}: that format loses content; name a .stf, .drm or .json file"
+            )
+            .into());
+        }
         progress::phase("reading", path);
         let mut document = crate::open(path)?;
         progress::phase("repairing", path);
-        let repairs = lint::fix(&mut document, &options(path)?);
-        let repaired = convert::carried(document, false)?;
+        let repairs = lint::fix(&mut document, &options(path)?)?;
+        progress::phase("checking", path);
+        let conversion = saving.prepare(document, &out)?;
+        convert::tell_obstacles(path, &conversion)?;
         progress::phase("writing", &out);
-        destination.save(&repaired)?;
+        conversion.save()?;
 
         output::some(path, &repairs, output::note);
         output::note(format!("wrote {} with {}", out.display(), Count(repairs.len(), "repair")));

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
+use crate::Format;
 use crate::cli::progress;
 use crate::encoding::stf::Listing;
-use crate::open::Format;
+use crate::folder::real_folder;
 
 /// Bytes at each end of a JSON file in which its `schema` key is looked for.
 const END: u64 = 1 << 16;
@@ -76,15 +77,15 @@ fn visible_entries(folder: &Path) -> io::Result<Vec<PathBuf>> {
 /// A file that cannot be read might be one, and opening it will say why it cannot.
 fn is_transmittal(path: &Path) -> bool {
     match Format::of(path) {
-        Err(_) => false,
+        None => false,
         // Reading a pipe might never end.
-        Ok(_) if path.exists() && !path.is_file() => false,
-        Ok(Format::Stf | Format::Text | Format::Gltf | Format::Glb) => true,
-        Ok(Format::Scene) => {
+        Some(_) if path.exists() && !path.is_file() => false,
+        Some(Format::Stf | Format::Text | Format::Gltf | Format::Glb) => true,
+        Some(Format::Scene) => {
             !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("xml"))
                 || has_world(path).unwrap_or(true)
         }
-        Ok(Format::Json) => claims_json_form(path).unwrap_or(true),
+        Some(Format::Json) => claims_json_form(path).unwrap_or(true),
     }
 }
 
@@ -140,11 +141,4 @@ fn without_data_files(inputs: Vec<Input>) -> Vec<Input> {
         Some(input)
     });
     kept.collect()
-}
-
-/// The folder of a file that need not exist, without `..` or symbolic links.
-pub(super) fn real_folder(file: &Path) -> PathBuf {
-    let mut folder = path::absolute(file).unwrap_or_else(|_| file.into());
-    folder.pop();
-    folder.canonicalize().unwrap_or(folder)
 }

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use super::config;
-use super::inputs::real_folder;
 use crate::cli::Outcome;
+use crate::folder::real_folder;
 use crate::lint::{Options, Severity};
 use crate::schema::spelling::{self, DidYouMean};
 

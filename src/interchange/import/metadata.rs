@@ -9,16 +9,61 @@ use crate::wording::Flag;
 
 const UNKNOWN: &str = "unknown";
 
-/// What the user states. A placeholder stands in for the rest.
+/// What the DRM demands of a transmittal and SceneGraph3D and glTF do not say. A placeholder stands
+/// in for whatever is not given, and [`Document::losses`](crate::Document::losses) names it.
+///
+/// ```
+/// use sedris::{Marking, Metadata, OpenOptions};
+///
+/// let metadata = Metadata::default()
+///     .title("Old town")
+///     .keyword("courtyard")
+///     .contact("Survey", Some("maps@example.org"))
+///     .date(2024, 3, 31)
+///     .marking(Marking::Restricted);
+/// let document = OpenOptions::default().metadata(metadata).open("transmittals/courtyard.scene")?;
+/// assert!(document.losses().iter().all(|loss| !loss.message.contains("Metadata::")));
+/// # Ok::<(), sedris::OpenError>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Metadata {
-    pub title: Option<String>,
-    pub keywords: Vec<String>,
+#[must_use]
+pub struct Metadata {
+    title: Option<String>,
+    keywords: Vec<String>,
     /// A name, and an e-mail address if there is one.
-    pub contact: Option<(String, Option<String>)>,
-    pub date: Option<NaiveDate>,
-    /// A label of `SE_MD_ClassificationCode`.
-    pub marking: Option<String>,
+    contact: Option<(String, Option<String>)>,
+    /// The year, month and day.
+    date: Option<(i32, u32, u32)>,
+    marking: Option<Marking>,
+}
+
+/// A security marking.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Marking {
+    /// Available for general disclosure.
+    Unclassified,
+    /// Not for general disclosure.
+    Restricted,
+    /// For those who can be entrusted with it.
+    Confidential,
+    /// Kept from all but a select group.
+    Secret,
+    /// Of the highest secrecy.
+    TopSecret,
+}
+
+impl Marking {
+    /// Its label in `SE_MD_ClassificationCode`.
+    fn label(self) -> &'static str {
+        match self {
+            Self::Unclassified => "UNCLASSIFIED",
+            Self::Restricted => "RESTRICTED",
+            Self::Confidential => "CONFIDENTIAL",
+            Self::Secret => "SECRET",
+            Self::TopSecret => "TOP_SECRET",
+        }
+    }
 }
 
 /// What a file says of itself.
@@ -29,6 +74,51 @@ pub(super) struct Provenance<'p> {
 }
 
 impl Metadata {
+    /// The transmittal's title, in place of the file's name.
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self { title: Some(title.into()), ..self }
+    }
+
+    /// Adds a keyword.
+    pub fn keyword(mut self, keyword: impl Into<String>) -> Self {
+        self.keywords.push(keyword.into());
+        self
+    }
+
+    /// The point of contact.
+    pub fn contact(self, name: impl Into<String>, email: Option<&str>) -> Self {
+        Self { contact: Some((name.into(), email.map(Into::into))), ..self }
+    }
+
+    /// The date of creation. The year has four digits, and the month and day count from 1.
+    pub fn date(self, year: i32, month: u32, day: u32) -> Self {
+        Self { date: Some((year, month, day)), ..self }
+    }
+
+    /// The security marking.
+    pub fn marking(self, marking: Marking) -> Self {
+        Self { marking: Some(marking), ..self }
+    }
+
+    /// Refuses what would make a transmittal that breaks the DRM.
+    pub(crate) fn check(&self) -> Result<(), String> {
+        let contact = self.contact.iter().flat_map(|(name, email)| email.iter().chain([name]));
+        if self.title.iter().chain(&self.keywords).chain(contact).any(|it| it.trim().is_empty()) {
+            return Err("the metadata has a blank title, keyword or contact".into());
+        }
+        match self.date {
+            Some((year, month, day)) if self.calendar_date().is_none() => {
+                Err(format!("the metadata's date {year}-{month:02}-{day:02} is not a date"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn calendar_date(&self) -> Option<NaiveDate> {
+        let (year, month, day) = self.date.filter(|(year, ..)| (1000..=9999).contains(year))?;
+        NaiveDate::from_ymd_opt(year, month, day)
+    }
+
     /// Begins a transmittal, and returns its root.
     pub(super) fn begin(&self, draft: &mut Draft, source: &Provenance<'_>) -> Drafted<Handle> {
         let stem = Some(source.stem).filter(|stem| !stem.trim().is_empty());
@@ -46,7 +136,7 @@ impl Metadata {
         let keywords = if keywords.is_empty() { vec![UNKNOWN] } else { Vec::from_iter(keywords) };
         draft.add(about, Class::Keywords, &fields![keyword_array: keywords, type: "THEME"])?;
         self.add_contact(draft, about)?;
-        let marking = match self.marking.as_deref() {
+        let marking = match self.marking.map(Marking::label) {
             None => {
                 fields![classification: "UNCLASSIFIED", user_note: "A placeholder: not reviewed."]
             }
@@ -84,13 +174,14 @@ impl Metadata {
         .into_iter()
         .filter(|&(is_missing, ..)| is_missing)
         .map(|(_, supplied, option, effect)| {
-            let message = format!("{supplied}; {} {effect}", Flag::Option(option));
+            let method = format!("Metadata::{option}");
+            let message = format!("{supplied}; {} {effect}", Flag::Option(&method));
             Loss::new("metadata", Treatment::Supplied, None, message)
         })
     }
 
     fn time_value(&self) -> Plain {
-        let date = self.date.unwrap_or_default();
+        let date = self.calendar_date().unwrap_or_default();
         let month = Month::try_from(date.month() as u8).map_or("", |month| month.name());
         let date =
             fields![year: date.year(), month: &*month.to_uppercase(), day: date.day() as i32];

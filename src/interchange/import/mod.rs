@@ -11,5 +11,5 @@ mod plan;
 mod stage;
 
 pub(crate) use build::Settings;
-pub(crate) use metadata::Metadata;
+pub use metadata::{Marking, Metadata};
 pub(crate) use stage::{ImportedNode, Light, LightKind, Material, Mesh, Stage, Submesh, Vertex};

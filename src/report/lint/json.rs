@@ -7,8 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::stream::{Array, nested};
 use super::{Checked, Printer, Tally, Unopened};
-use crate::lint::baseline::Acceptance;
-use crate::lint::{Finding, Severity};
+use crate::lint::{Acceptance, Finding, Severity};
 use crate::schema::Class;
 
 #[derive(Default)]

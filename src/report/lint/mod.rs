@@ -17,8 +17,7 @@ pub(crate) use self::text::Text;
 use crate::OpenError;
 use crate::encoding::text::{Diagnostic, locate};
 use crate::graph::{Document, Excerpt};
-use crate::lint::baseline::Acceptance;
-use crate::lint::{Finding, Findings, Severity};
+use crate::lint::{Acceptance, Finding, Findings, Severity};
 use crate::wording::{Count, Grouped};
 
 /// One format of the report.
