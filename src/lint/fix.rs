@@ -65,14 +65,15 @@ enum Action {
 /// the Transmittal Summary. The rest stay for [`check`](super::check) to report. No file is changed.
 ///
 /// ```
-/// use sedris::lint::{self, Options, Severity};
+/// use sedris::lint::{self, Options};
 ///
-/// let (mut document, options) = (sedris::open("transmittals/broken.drm")?, Options::default());
-/// let before = lint::check(&document, &options).count(Severity::Error);
-/// for repair in lint::fix(&mut document, &options)? {
-///     println!("{repair}");
-/// }
-/// assert!(lint::check(&document, &options).count(Severity::Error) < before);
+/// // Take away one half of an association.
+/// let text = std::fs::read_to_string("transmittals/minimal.drm")?.replace("{ <-> @", "{ -> @");
+/// let mut document = sedris::OpenOptions::default().read(text.as_bytes(), "lamp.drm")?;
+///
+/// let repairs = lint::fix(&mut document, &Options::default())?;
+/// assert_eq!(repairs[0].rule, "one-way-link");
+/// assert_eq!(lint::check(&document, &Options::default()).iter().len(), 0);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 ///
