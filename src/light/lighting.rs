@@ -57,7 +57,7 @@ impl<'a> Lighting<'a> {
                 Light::new(index, source, &scene, branch).with_laws(native)
             })
             .collect();
-        let scopes = Scopes::new(&scene, &lights, &attached);
+        let scopes = Scopes::new(&scene, &lights, attached);
         let lighting = Self { scene, lights, scopes };
         lighting.check_pairs()?;
         Ok(lighting)

@@ -7,6 +7,8 @@ pub(crate) mod attenuation;
 mod emitter;
 mod filter;
 mod lighting;
+#[cfg(test)]
+pub(crate) mod oracle;
 mod placed;
 mod reason;
 mod row;
@@ -16,7 +18,6 @@ mod spot;
 #[cfg(test)]
 mod spot_tests;
 mod stream;
-mod survey;
 mod switch;
 mod tally;
 #[cfg(test)]
@@ -31,8 +32,7 @@ pub use placed::{Colours, Light, State};
 pub(crate) use reason::Explanation;
 pub use reason::Reason;
 pub use row::{Influence, Row};
-pub(crate) use scope::Standing;
-pub(crate) use survey::{Mistake, survey};
+pub(crate) use scope::{Candidate, LightKind, Scopes, Shines, Standing};
 pub(crate) use switch::{Setting, Switch};
 pub(crate) use tally::{Counts, Tally, Totals};
 pub(crate) use zones::Zones;

@@ -1,4 +1,4 @@
-//! Holds the spot's geometry to dense sampling, in general and in awkward positions.
+//! Compares the spot's geometry with dense sampling, in general and in awkward positions.
 
 use std::f64::consts::{PI, TAU};
 
@@ -7,8 +7,8 @@ use proptest::prelude::*;
 
 use super::attenuation::{DropOff, Falloff};
 use super::emitter::{Emitter, Ranged};
+use super::oracle::point;
 use super::spot::Beam;
-use super::tests::point;
 use crate::space::{Cone, Shape};
 use crate::testing::seeded;
 

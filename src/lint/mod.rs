@@ -15,6 +15,7 @@ mod context;
 mod finding;
 pub(crate) mod fingerprint;
 mod fix;
+mod light_survey;
 mod options;
 pub(crate) mod page;
 mod reach;

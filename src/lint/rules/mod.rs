@@ -6,8 +6,8 @@ mod common;
 mod control_links;
 mod foreign;
 pub(super) mod geometry;
-mod lighting;
-mod lights;
+mod light_effects;
+mod light_fields;
 mod organisers;
 mod records;
 pub(super) mod scoping;
@@ -22,8 +22,8 @@ use super::{Check, Rule};
 
 pub(super) static GROUPS: &[&[&Rule]] = &[
     structure::RULES,
-    lights::RULES,
-    lighting::RULES,
+    light_fields::RULES,
+    light_effects::RULES,
     control_links::RULES,
     geometry::RULES,
     organisers::RULES,
@@ -37,7 +37,7 @@ pub(super) static GROUPS: &[&[&Rule]] = &[
 /// Checks that serve several rules in one walk, by group.
 pub(super) static SHARED_CHECKS: &[(&[&Rule], &[Check])] = &[
     (structure::RULES, structure::SHARED_CHECKS),
-    (lighting::RULES, lighting::SHARED_CHECKS),
+    (light_effects::RULES, light_effects::SHARED_CHECKS),
     (appearance::RULES, appearance::SHARED_CHECKS),
     (topology::RULES, topology::SHARED_CHECKS),
     (foreign::RULES, foreign::SHARED_CHECKS),

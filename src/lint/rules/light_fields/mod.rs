@@ -1,4 +1,4 @@
-//! Rules for lights and the vectors that aim them.
+//! Rules for the stored fields of lights and of the vectors that aim them.
 
 mod degenerate_light;
 mod lobe_data_vectors;

@@ -9,22 +9,23 @@ use crate::light::{Colours, Light};
 /// Numbers are alike if they round to the same multiple of this: for places, a tenth of a mm.
 const GRAIN: f64 = 1e-4;
 
-/// A light is held against this many alike before it, so that a long animation stays cheap.
+/// A light is compared with only this many earlier ones that are alike. Otherwise an animation with
+/// the same light in each frame would take quadratic time.
 const RECENT: usize = 16;
 
 impl<'a> Survey<'_, 'a> {
     /// One mistake for each Light Source or instance that repeats another.
     pub(super) fn duplicates(&self) -> Vec<Mistake<'a>> {
         let lights = self.lighting.lights();
-        let (mut mistakes, mut told) = (Vec::new(), FxHashSet::default());
-        for layer in self.layers.iter() {
+        let (mut mistakes, mut reported) = (Vec::new(), FxHashSet::default());
+        for scope in self.scopes.all() {
             let mut alike = FxHashMap::<_, Vec<&Light<'a>>>::default();
-            // A global light is in its scene's layer too, and is compared there.
-            let members = layer.lights().map(|light| &lights[light]).filter(|light| {
-                light.is_scoped() == layer.branch.is_some()
+            // A global light is in its scene's scope too, and is compared there.
+            let members = scope.members().iter().map(|&light| &lights[light]).filter(|light| {
+                light.is_scoped() == scope.branch.is_some()
                     && light.can_shine()
                     && !light.is_black()
-                    && !self.doubts.moves_light(light)
+                    && !self.unknowns.moves_light(light)
             });
             for light in members {
                 let earlier = alike.entry(likeness(light)).or_default();
@@ -35,8 +36,8 @@ impl<'a> Survey<'_, 'a> {
                         && share_a_switch(light, other)
                 });
                 if let Some(original) = original {
-                    let (copy, original) = self.culprits(light, original);
-                    if told.insert(copy.handle()) {
+                    let (copy, original) = self.objects_to_report(light, original);
+                    if reported.insert(copy.handle()) {
                         mistakes.push(Mistake::Duplicate { light: light.source(), copy, original });
                     }
                 }
@@ -47,7 +48,11 @@ impl<'a> Survey<'_, 'a> {
     }
 
     /// The objects that stand for two duplicate lights.
-    fn culprits(&self, copy: &Light<'a>, original: &Light<'a>) -> (Object<'a>, Object<'a>) {
+    fn objects_to_report(
+        &self,
+        copy: &Light<'a>,
+        original: &Light<'a>,
+    ) -> (Object<'a>, Object<'a>) {
         let light = copy.source();
         if light != original.source() {
             return (light, original.source());
@@ -61,7 +66,7 @@ impl<'a> Survey<'_, 'a> {
     }
 }
 
-/// Alike lights on separate switches are a way to dim one.
+/// Equal lights on separate switches give one lamp several levels of brightness, which is no mistake.
 fn share_a_switch(a: &Light<'_>, b: &Light<'_>) -> bool {
     let switch = |light: &Light<'_>| {
         let link = LightSource::new(light.source())?.control_link()?;
@@ -70,7 +75,7 @@ fn share_a_switch(a: &Light<'_>, b: &Light<'_>) -> bool {
     switch(a) == switch(b)
 }
 
-/// All that decides what a light gives.
+/// The rounded numbers that decide a light's zone, strength and colours.
 fn likeness(light: &Light<'_>) -> Vec<i64> {
     let Colours { ambient, diffuse, specular } = light.colours();
     let factors = BasePositionalLight::new(light.source()).map(|it| it.attenuation_factors());

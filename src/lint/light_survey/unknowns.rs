@@ -1,27 +1,29 @@
-//! What a Variable can move, and where geometry is missing.
+//! What the rows cannot show: what a Variable can move, and where geometry is missing.
 
 use rustc_hash::FxHashSet;
 
 use crate::graph::{Handle, Object, Transmittal};
-use crate::light::Light;
-use crate::scene::{BranchId, Scene};
+use crate::light::{Light, LightKind, Lighting, Scopes, State};
+use crate::scene::BranchId;
 use crate::schema::Class;
 
 #[derive(Default)]
-pub(super) struct Doubts {
+pub(super) struct Unknowns {
     /// What a Control Link moves, up to the nearest light or aggregate.
     moved: FxHashSet<Handle>,
-    /// By branch.
+    /// By branch, whether it or one above it is moved.
     moving: Vec<bool>,
     /// The branches with geometry that is in no row: it is missing, or is a grid.
     pub gaps: Vec<BranchId>,
-    /// By scene.
+    /// By scene, whether a part of it is missing.
     incomplete: Vec<bool>,
+    /// By scope, whether a light there or above moves or is invalid.
+    unplaced_lights: Vec<bool>,
 }
 
-impl Doubts {
+impl Unknowns {
     /// `None` if the transmittal has no Light Source.
-    pub fn of_lit(transmittal: &Transmittal) -> Option<Self> {
+    pub fn of(transmittal: &Transmittal) -> Option<Self> {
         let is_light = |object: Object<'_>| object.is_a(Class::LightSource);
         if !transmittal.classes().has(&[Class::LightSource]) {
             return None;
@@ -43,25 +45,35 @@ impl Doubts {
         Some(Self { moved, ..Self::default() })
     }
 
-    /// Carries the doubts about objects over to their branches.
-    pub fn spread(&mut self, scene: &Scene<'_>) {
-        let mut holed = FxHashSet::default();
+    /// Carries what is unknown about objects over to their branches and scopes.
+    pub fn spread(&mut self, lighting: &Lighting<'_>, scopes: &Scopes) {
+        let scene = lighting.scene();
+        let mut with_gaps = FxHashSet::default();
         for gap in scene.gap_objects() {
-            holed.insert(gap.handle());
+            with_gaps.insert(gap.handle());
             if gap.is_a(Class::PrimitiveGeometry) {
-                holed.extend(gap.aggregates().map(Object::handle));
+                with_gaps.extend(gap.aggregates().map(Object::handle));
             }
         }
         self.incomplete = vec![false; scene.roots().len()];
         for (id, branch) in (0..).zip(scene.branches()) {
             let is_carried = branch.parent.is_some_and(|parent| self.moves(parent));
             self.moving.push(is_carried || self.moved.contains(&branch.object.handle()));
-            if holed.contains(&branch.object.handle()) {
+            if with_gaps.contains(&branch.object.handle()) {
                 self.gaps.push(id);
                 self.incomplete[branch.scene as usize] = true;
             } else if branch.object.is_a(Class::PropertyGridHookPoint) {
                 self.gaps.push(id);
             }
+        }
+        for scope in scopes.all() {
+            let mut lights = scope.members().iter().map(|&light| &lighting.lights()[light]);
+            let is_inherited = scope.parent.is_some_and(|parent| self.has_unplaced_light(parent));
+            let has_own = lights.any(|light| {
+                light.state() == State::Invalid
+                    || (light.kind() == LightKind::Ranged && self.moves_light(light))
+            });
+            self.unplaced_lights.push(is_inherited || has_own);
         }
     }
 
@@ -71,6 +83,11 @@ impl Doubts {
 
     pub fn moves_light(&self, light: &Light<'_>) -> bool {
         self.moves(light.branch) || self.moved.contains(&light.source().handle())
+    }
+
+    /// Whether a light of this scope or one above might reach anything.
+    pub fn has_unplaced_light(&self, scope: usize) -> bool {
+        self.unplaced_lights[scope]
     }
 
     /// Whether a part of the scene is missing, which may hold global lights.

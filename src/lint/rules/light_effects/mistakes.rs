@@ -1,6 +1,6 @@
 //! The rules that need to know what lights reach. One survey of the scenes serves them all.
 
-use crate::light::{Mistake, survey};
+use crate::lint::light_survey::{Mistake, survey};
 use crate::lint::rules::prelude::*;
 use crate::wording::Flag;
 
@@ -82,10 +82,13 @@ pub(super) fn check(context: &Context<'_>, sink: &mut Sink) {
                 sink.add(&LIGHT_MISSES_SCOPE, light, found)
             }
             Mistake::IdleOverride { light } => {
-                let flags = ["override_positional_lights", "override_infinite_lights"];
-                let set: Vec<_> = flags.into_iter().filter(|flag| light.is_set(flag)).collect();
+                let flags = [
+                    light.override_positional_lights().then_some("override_positional_lights"),
+                    light.override_infinite_lights().then_some("override_infinite_lights"),
+                ];
+                let set: Vec<_> = flags.into_iter().flatten().collect();
                 let found = format!("it has {}, but inherits no such light", set.join(" and "));
-                sink.add(&IDLE_OVERRIDE, light, found)
+                sink.add(&IDLE_OVERRIDE, *light, found)
             }
             Mistake::LeavesDark { light, rows, first, lost } => {
                 let found = match rows {
