@@ -5,11 +5,11 @@ use glam::{DVec2, DVec3};
 
 use crate::graph::{Fade, Law};
 
-/// The least distance that a law sees, in metres, which keeps its value finite.
+/// The least distance that is put into a law, in metres, which keeps its value finite.
 const NEAREST: f64 = 0.001;
 
-/// With this as c·R²/a, the DRM's 1 / (a + c·d²) strays least from a falloff that is linear to 0 at R.
-/// An export knows an imported linear light by it.
+/// With this as c·R²/a, the DRM's 1 / (a + c·d²) strays least from a falloff that is linear to 0 at
+/// R. An export recognises an imported linear light by this ratio.
 pub(crate) const LINEAR_FIT: f64 = 6.76;
 
 /// How many steps two laws are compared at.
@@ -42,7 +42,7 @@ impl Falloff {
     /// The largest difference from `other` times `gain`, between two distances, as a share of the
     /// greater of the two where they begin.
     pub fn error(self, other: Falloff, gain: f64, [near, far]: [f64; 2]) -> f64 {
-        // Squared steps look closest where falloffs change fastest.
+        // Squaring the steps puts most samples near the light, where falloffs change fastest.
         let distances = (0..=ERROR_SAMPLES).map(|step| near + (far - near) * share(step).powi(2));
         let largest =
             distances.map(|d| (self.at(d) - gain * other.at(d)).abs()).fold(0.0, f64::max);
@@ -107,7 +107,8 @@ impl DropOff {
     }
 }
 
-/// Of directions that are not below the x axis. They are compared without their costly angles.
+/// The least angle from the x axis of some directions that are not below it. They are compared by a
+/// cheaper measure, so that only one arctangent is taken.
 #[inline]
 fn least_angle(directions: impl Iterator<Item = DVec2>) -> f64 {
     // This falls from 1 to −1 as the angle grows. The zero vector, whose angle is 0, gets 1.

@@ -32,7 +32,8 @@ pub(crate) struct Ranged {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Peak {
     pub factor: f64,
-    /// The point and its distance. An Infinite Light is as bright everywhere.
+    /// The point and its distance. `None` for an Infinite Light, which is equally bright
+    /// everywhere.
     pub place: Option<(DVec3, f64)>,
 }
 
@@ -46,7 +47,7 @@ impl Emitter {
         Ok(Emitter::Infinite { direction, factor: 1.0 })
     }
 
-    /// Puts another format's own laws in place of the DRM's likeness of them.
+    /// Replaces the DRM's approximation of another format's light with that format's own laws.
     pub fn with_laws(mut self, native: &NativeLight) -> Self {
         match &mut self {
             Emitter::Infinite { factor, .. } => {
@@ -80,7 +81,7 @@ impl Emitter {
             None => shape.offset_from(light.position).length() <= light.radius,
             Some(beam) => beam.reaches(light, shape),
         };
-        !light.plainly_misses(shape) && (light.plainly_meets(shape) || exactly())
+        !light.surely_misses(shape) && (light.surely_meets(shape) || exactly())
     }
 
     #[inline]
@@ -89,7 +90,7 @@ impl Emitter {
             Emitter::Infinite { factor, .. } => return Some(Peak { factor: *factor, place: None }),
             Emitter::Ranged(light) => light,
         };
-        if light.plainly_misses(shape) {
+        if light.surely_misses(shape) {
             return None;
         }
         let (offset, factor) = match &light.beam {
@@ -110,24 +111,25 @@ impl Emitter {
 impl Ranged {
     /// Whether a shape's box lies outside the zone.
     #[inline]
-    fn plainly_misses(&self, shape: &Shape) -> bool {
-        gap(shape.bounds(), self.position) > self.radius + self.spare()
+    fn surely_misses(&self, shape: &Shape) -> bool {
+        gap(shape.bounds(), self.position) > self.radius + self.margin()
             || self.beam.as_ref().is_some_and(|beam| !beam.may_shine_on(self, shape.bounds()))
     }
 
     /// Whether a corner of a shape lies inside the zone.
     #[inline]
-    fn plainly_meets(&self, shape: &Shape) -> bool {
-        let spare = self.spare();
+    fn surely_meets(&self, shape: &Shape) -> bool {
+        let margin = self.margin();
         shape.some_corners().map(|corner| corner - self.position).any(|offset| {
-            let is_within = |beam: &Beam| beam.cone.contains(beam.own(offset) - DVec3::Z * spare);
-            offset.length() < self.radius - spare && self.beam.as_deref().is_none_or(is_within)
+            let is_within =
+                |beam: &Beam| beam.cone.contains(beam.in_own_frame(offset) - DVec3::Z * margin);
+            offset.length() < self.radius - margin && self.beam.as_deref().is_none_or(is_within)
         })
     }
 
-    /// The room that those two leave for rounding. Only shapes on the zone's rim need the exact test.
+    /// The margin for rounding in those two quick tests. A shape within it gets the exact test.
     #[inline]
-    fn spare(&self) -> f64 {
+    fn margin(&self) -> f64 {
         1e-6 * (1.0 + self.radius)
     }
 

@@ -58,7 +58,8 @@ impl Reason<'_> {
 }
 
 impl Explanation<'_> {
-    /// How far the light falls short, in metres. An invalid light might be anywhere.
+    /// How far the light falls short, in metres. It is 0 for an invalid light, which might be
+    /// anywhere.
     pub fn shortfall(&self) -> f64 {
         self.distance
             .zip(self.light.radius())

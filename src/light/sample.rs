@@ -18,7 +18,7 @@ impl Emitter {
         let attenuation =
             light.falloff.at(Some(offset.length()).filter(|&distance| distance <= light.radius)?);
         let Some(beam) = &light.beam else { return Some(attenuation) };
-        let own = beam.own(offset);
+        let own = beam.in_own_frame(offset);
         beam.cone.contains(own).then(|| attenuation * beam.drop_off.at(own))
     }
 }

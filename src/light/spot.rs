@@ -13,8 +13,8 @@ use crate::space::{Cone, Piece, Shape, Simplex, bounds, gap};
 const RELATIVE_TOLERANCE: f64 = 0.03;
 const ABSOLUTE_TOLERANCE: f64 = 0.0005;
 
-/// The drop-off jumps where a wide spot's vertical axis meets a shape, so the bound need not
-/// close there. Elsewhere a search takes tens of splits.
+/// The drop-off jumps where a wide spot's vertical axis meets a shape, so the bound may
+/// never converge there. Elsewhere a search takes tens of splits.
 const MAX_SPLITS: usize = 5000;
 
 #[derive(Clone, Debug)]
@@ -34,7 +34,7 @@ impl Beam {
 
     /// An offset from the light, in the spot's own frame.
     #[inline]
-    pub fn own(&self, offset: DVec3) -> DVec3 {
+    pub fn in_own_frame(&self, offset: DVec3) -> DVec3 {
         DVec3::new(
             self.axes.x_axis.dot(offset),
             self.axes.y_axis.dot(offset),
@@ -49,7 +49,7 @@ impl Beam {
             _ if found => false,
             Piece::Bounds(bounds) => self.may_reach(light, bounds),
             Piece::Simplex(simplex) => {
-                let simplex = simplex.map(|corner| self.own(corner - light.position));
+                let simplex = simplex.map(|corner| self.in_own_frame(corner - light.position));
                 found = self.cone.nearest(&simplex, light.radius).is_some();
                 true
             }
@@ -57,7 +57,8 @@ impl Beam {
         found
     }
 
-    /// If it does not, each ray is brightest where it enters a solid, so the surface will do.
+    /// Whether the light is inside a solid. If not, each ray is brightest where it enters, so only
+    /// the surface needs to be searched.
     fn starts_within(&self, light: &Ranged, shape: &Shape) -> bool {
         shape.encloses(light.position) && self.cone.contains(DVec3::ZERO)
     }
@@ -69,34 +70,35 @@ impl Beam {
     /// False only if the cone misses a box, however far it reaches.
     #[inline]
     pub fn may_shine_on(&self, light: &Ranged, [low, high]: [DVec3; 2]) -> bool {
-        let centre = self.own(low.midpoint(high) - light.position);
+        let centre = self.in_own_frame(low.midpoint(high) - light.position);
         // The margin is for rounding.
         self.cone.may_meet(centre, low.distance(high) / 2.0 + 1e-6)
     }
 
     /// The most that the factor can be within a box.
     fn at_most(&self, light: &Ranged, [low, high]: [DVec3; 2]) -> f64 {
-        let corners = bounds::corners([low, high]).map(|corner| self.own(corner - light.position));
+        let corners =
+            bounds::corners([low, high]).map(|corner| self.in_own_frame(corner - light.position));
         light.falloff.at(gap([low, high], light.position)) * self.drop_off.at_most(&corners)
     }
 
     /// The brightest point of a shape, in the spot's own frame, and its factor.
     ///
-    /// Branch and bound: the part that might be brightest is halved until none can beat the best
-    /// point found. Whether a part meets the zone at all is exact.
+    /// Branch and bound: the simplex that might be brightest is halved until none can beat the best
+    /// point found. Whether a simplex meets the zone at all is exact.
     pub fn brightest(&self, light: &Ranged, shape: &Shape) -> Option<(DVec3, f64)> {
         let &Ranged { position, radius, falloff, .. } = light;
         if self.starts_within(light, shape) {
             return Some((DVec3::ZERO, falloff.at(0.0)));
         }
         let mut search =
-            Search { beam: self, radius, falloff, best: None, open: BinaryHeap::new() };
+            PeakSearch { beam: self, radius, falloff, best: None, open: BinaryHeap::new() };
         shape.search(position, |piece| match piece {
             Piece::Bounds(bounds) => {
                 self.may_reach(light, bounds) && search.could_gain(self.at_most(light, bounds))
             }
             Piece::Simplex(simplex) => {
-                let simplex = simplex.map(|corner| self.own(corner - position));
+                let simplex = simplex.map(|corner| self.in_own_frame(corner - position));
                 if let Some(on_axis) = simplex.pierce(DVec3::Z) {
                     search.consider(Simplex::Point([on_axis]));
                 }
@@ -105,30 +107,30 @@ impl Beam {
             }
         });
         for _ in 0..MAX_SPLITS {
-            let Some(part) = search.open.pop().filter(|part| search.could_gain(part.bound)) else {
+            let Some(next) = search.open.pop().filter(|next| search.could_gain(next.bound)) else {
                 break;
             };
-            part.simplex.halves().into_iter().flatten().for_each(|half| search.consider(half));
+            next.simplex.halves().into_iter().flatten().for_each(|half| search.consider(half));
         }
         search.best
     }
 }
 
-struct Search<'b> {
+struct PeakSearch<'b> {
     beam: &'b Beam,
     radius: f64,
     falloff: Falloff,
     best: Option<(DVec3, f64)>,
-    open: BinaryHeap<Part>,
+    open: BinaryHeap<BoundedSimplex>,
 }
 
 /// A simplex that meets the zone, ordered by the most that its factor can be.
-struct Part {
+struct BoundedSimplex {
     bound: f64,
     simplex: Simplex,
 }
 
-impl Search<'_> {
+impl PeakSearch<'_> {
     fn consider(&mut self, simplex: Simplex) {
         let Some(nearest) = self.beam.cone.nearest(&simplex, self.radius) else { return };
         let attenuation = self.falloff.at(nearest.length());
@@ -138,7 +140,7 @@ impl Search<'_> {
         }
         if self.could_gain(attenuation) {
             let bound = attenuation * self.beam.drop_off.at_most(simplex.corners());
-            self.open.extend(self.could_gain(bound).then_some(Part { bound, simplex }));
+            self.open.extend(self.could_gain(bound).then_some(BoundedSimplex { bound, simplex }));
         }
     }
 
@@ -149,22 +151,22 @@ impl Search<'_> {
     }
 }
 
-impl Ord for Part {
+impl Ord for BoundedSimplex {
     fn cmp(&self, other: &Self) -> Ordering {
         self.bound.total_cmp(&other.bound)
     }
 }
 
-impl PartialOrd for Part {
+impl PartialOrd for BoundedSimplex {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Part {
+impl PartialEq for BoundedSimplex {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl Eq for Part {}
+impl Eq for BoundedSimplex {}

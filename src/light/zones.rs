@@ -1,7 +1,7 @@
 //! An index of some lights by the boxes around their zones.
 //!
 //! Every row asks it, and a general R-tree spent most of that time on mispredicted branches. Here
-//! a node tests its eight boxes at once, without any.
+//! a node tests its eight boxes at once, with no branch.
 
 use glam::{DVec3, Vec3, Vec4};
 
@@ -18,11 +18,11 @@ pub(crate) struct Zones {
     /// The lights that have no bounds.
     pub infinite: Vec<usize>,
     /// The root is last.
-    nodes: Vec<Node>,
+    nodes: Vec<BoxNode>,
 }
 
 #[derive(Debug)]
-struct Node {
+struct BoxNode {
     /// By corner, axis and child. A child that is absent is NaN, which meets nothing.
     corners: [[[f32; WIDTH]; 3]; 2],
     /// Lights in a leaf, and otherwise nodes.
@@ -60,7 +60,7 @@ impl Zones {
     }
 
     /// It recurses as deep as the logarithm of the number of lights.
-    fn search(&self, node: &Node, bounds: &Bounds, visit: &mut impl FnMut(usize)) {
+    fn search(&self, node: &BoxNode, bounds: &Bounds, visit: &mut impl FnMut(usize)) {
         let mut met = node.meeting(bounds);
         while met != 0 {
             let child = node.children[met.trailing_zeros() as usize % WIDTH] as usize;
@@ -81,7 +81,8 @@ impl Zones {
             }
             parts.into_iter().map(|part| self.grow(part)).collect()
         };
-        let mut node = Node { corners: [[[f32::NAN; WIDTH]; 3]; 2], children: [0; WIDTH], is_leaf };
+        let mut node =
+            BoxNode { corners: [[[f32::NAN; WIDTH]; 3]; 2], children: [0; WIDTH], is_leaf };
         for (slot, ([low, high], child)) in children.into_iter().enumerate() {
             node.children[slot] = child;
             for axis in 0..3 {
@@ -94,7 +95,7 @@ impl Zones {
     }
 }
 
-impl Node {
+impl BoxNode {
     /// A bit for each child whose box meets this one.
     #[inline]
     fn meeting(&self, [low, high]: &Bounds) -> u32 {

@@ -12,7 +12,7 @@ use super::reach::Reach;
 use super::rules::Inheritance;
 use super::rules::geometry::Hulls;
 use super::rules::scoping::Trees;
-use super::scopes::Scopes;
+use super::srf_scopes::{SrfScope, SrfScopes};
 use crate::graph::{Document, Fault, Handle, Object, Relation, Transmittal};
 use crate::scene::expression::Variables;
 use crate::schema::Role;
@@ -22,8 +22,8 @@ pub(super) struct Context<'a> {
     options: Options,
     reach: Reach,
     hulls: OnceLock<Hulls>,
-    scopes: Scopes<'a>,
-    unset: Variables,
+    srf_scopes: SrfScopes<'a>,
+    unset_variables: Variables,
     trees: OnceLock<Trees<'a>>,
     inheritance: OnceLock<Inheritance<'a>>,
     associations: OnceLock<FxHashSet<(Handle, Handle)>>,
@@ -34,15 +34,15 @@ pub(super) struct Context<'a> {
 impl<'a> Context<'a> {
     pub fn new(document: &'a Document, options: Options) -> Self {
         let (associations, dangling_links) = Default::default();
-        let (reach, scopes) =
-            rayon::join(|| Reach::of(document), || Scopes::new(document.transmittal()));
+        let (reach, srf_scopes) =
+            rayon::join(|| Reach::of(document), || SrfScopes::new(document.transmittal()));
         Self {
             document,
             options,
             reach,
             hulls: OnceLock::new(),
-            scopes,
-            unset: Variables::default(),
+            srf_scopes,
+            unset_variables: Variables::default(),
             trees: OnceLock::new(),
             inheritance: OnceLock::new(),
             lod_data: OnceLock::new(),
@@ -72,13 +72,15 @@ impl<'a> Context<'a> {
         &self.reach
     }
 
-    pub fn scopes(&self) -> &Scopes<'a> {
-        &self.scopes
+    /// The owner of the SRF that is in effect at an object, with its frame.
+    #[inline]
+    pub fn srf_scope(&self, object: Object<'_>) -> Option<&SrfScope<'a>> {
+        self.srf_scopes.of(object)
     }
 
-    /// The scope in which no Variable has a value.
-    pub fn unset(&self) -> &Variables {
-        &self.unset
+    /// The values to evaluate Expressions with: lint gives no Variable one.
+    pub fn unset_variables(&self) -> &Variables {
+        &self.unset_variables
     }
 
     pub fn hulls(&self) -> &Hulls {

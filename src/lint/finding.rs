@@ -9,7 +9,7 @@ use super::{Options, Rule, Severity};
 use crate::graph::{Handle, Id, Object, Transmittal};
 
 /// The most objects in a [`Trail`].
-const TRAIL: usize = 24;
+const TRAIL_LENGTH: usize = 24;
 
 /// Where checks put what they find.
 #[derive(Default)]
@@ -113,7 +113,7 @@ pub struct Findings<'a> {
 
 impl<'a> Findings<'a> {
     pub(super) fn new(transmittal: &'a Transmittal, Sink(mut entries): Sink, reach: Reach) -> Self {
-        // A linked transmittal answers for its own faults.
+        // A linked transmittal's faults are reported when it is linted itself.
         entries.retain(|entry| entry.place.is_none_or(|place| transmittal.is_own(place)));
         entries.sort_by(|a, b| a.order().cmp(&b.order()));
         entries.dedup_by(|a, b| a.order() == b.order());
@@ -189,7 +189,7 @@ impl<'a> Finding<'a> {
         let reach = &self.findings.reach;
         let object = self.object().filter(|object| reach.contains(object.handle()));
         let mut ancestry = object.into_iter().flat_map(|object| reach.ancestry(object));
-        let mut objects: Vec<_> = ancestry.by_ref().take(TRAIL).collect();
+        let mut objects: Vec<_> = ancestry.by_ref().take(TRAIL_LENGTH).collect();
         objects.reverse();
         Trail { objects, is_shortened: ancestry.next().is_some() }
     }

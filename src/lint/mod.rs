@@ -21,7 +21,7 @@ pub(crate) mod page;
 mod reach;
 mod rule;
 mod rules;
-mod scopes;
+mod srf_scopes;
 #[cfg(test)]
 mod testing;
 

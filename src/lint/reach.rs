@@ -29,7 +29,8 @@ impl Reach {
         for start in transmittal.root().into_iter().chain(published) {
             reach.spread(start);
         }
-        // The link objects of its compositions with aggregates in other transmittals.
+        // A link object on a composition with an aggregate in another transmittal is in use, though
+        // nothing here leads to it.
         let upward = transmittal.published().flat_map(|(_, object)| object.list(Role::Aggregate));
         let upward = upward.filter(|&(aggregate, _)| transmittal.external(aggregate).is_some());
         let twins = transmittal.links.crossings.iter().filter_map(|crossing| crossing.links[1]);
@@ -61,16 +62,16 @@ impl Reach {
     /// is through its aggregates whenever there is such a way.
     fn spread(&mut self, start: Object<'_>) {
         let transmittal = start.transmittal();
-        let mut aside = vec![(start.handle(), start.handle())];
+        let mut deferred = vec![(start.handle(), start.handle())];
         let mut below = Vec::new();
-        while let Some((parent, handle)) = aside.pop() {
+        while let Some((parent, handle)) = deferred.pop() {
             if self.enter(parent, handle) {
                 below.extend(transmittal.object(handle));
             }
             while let Some(object) = below.pop() {
                 let parent = object.handle();
                 for (handle, edge) in object.list(Role::Component) {
-                    aside.extend(edge.link().map(|link| (parent, link)));
+                    deferred.extend(edge.link().map(|link| (parent, link)));
                     if self.enter(parent, handle) {
                         below.extend(transmittal.object(handle));
                     } else {
@@ -79,7 +80,8 @@ impl Reach {
                 }
                 for (handle, edge) in object.list(Role::Associate) {
                     let ends = edge.link().into_iter().chain([handle]);
-                    aside.extend(ends.filter(|&end| !self.contains(end)).map(|end| (parent, end)));
+                    deferred
+                        .extend(ends.filter(|&end| !self.contains(end)).map(|end| (parent, end)));
                 }
             }
         }

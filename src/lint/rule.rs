@@ -30,7 +30,7 @@ pub struct Rule {
     pub(super) required: &'static str,
     /// What its findings advise, unless they can be more exact.
     pub(super) mend: &'static str,
-    /// None if one of the shared checks reports for it.
+    /// Empty if one of the shared checks reports for it.
     pub(super) checks: &'static [Check],
 }
 

@@ -66,7 +66,8 @@ impl<'a> Survey<'_, 'a> {
     }
 }
 
-/// Equal lights on separate switches give one lamp several levels of brightness, which is no mistake.
+/// Equal lights on separate switches give one lamp several levels of brightness, which is no
+/// mistake.
 fn share_a_switch(a: &Light<'_>, b: &Light<'_>) -> bool {
     let switch = |light: &Light<'_>| {
         let link = LightSource::new(light.source())?.control_link()?;

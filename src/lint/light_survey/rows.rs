@@ -24,7 +24,8 @@ pub(super) struct Evidence<'a> {
     ordered: OrderedEvidence<'a>,
 }
 
-/// Shared between threads. Each value only rises or only falls, so the order of the rows does not matter.
+/// Shared between threads. Each value only rises or only falls, so the order of the rows does not
+/// matter.
 struct SharedEvidence {
     /// By Light Source, whether it affects a row in some state.
     useful: Vec<AtomicBool>,

@@ -28,11 +28,11 @@ pub(super) fn has_all_associates(object: Object<'_>) -> bool {
 /// The frame in effect at an object, if it can be placed.
 #[inline]
 pub(super) fn frame_at<'c>(object: Object<'_>, context: &'c Context<'_>) -> Option<&'c Frame> {
-    context.scopes().of(object)?.frame.as_ref()
+    context.srf_scope(object)?.frame.as_ref()
 }
 
-/// Whether it is listed as a component more than once. Most objects are not, and so need never be
-/// remembered.
+/// Whether it is listed as a component more than once. Most objects are not, so a walk need not
+/// record that it has seen them.
 pub(super) fn is_shared(object: Object<'_>) -> bool {
     object.list(Role::Aggregate).nth(1).is_some()
 }
@@ -51,7 +51,7 @@ pub(super) fn is_non_planar(function: Object<'_>) -> bool {
     matches!(function.label("image_projection_type"), Some("CYLINDRICAL" | "SPHERICAL"))
 }
 
-/// Each item whose key an earlier one has, after the first that had it.
+/// Each item that repeats the key of an earlier one, as the pair (first, repeat).
 pub(super) fn repeats<K: Hash + Eq, T: Copy>(
     items: impl Iterator<Item = (K, T)>,
 ) -> impl Iterator<Item = (T, T)> {

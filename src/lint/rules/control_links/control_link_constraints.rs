@@ -10,12 +10,12 @@ pub(super) static RULE: Rule = Rule {
     required: "each index is at most the number of the link's Expressions, counting from 1",
     mend: "correct the index, or add the Expression",
     checks: &[
-        Check::Each(&[Class::ControlLink], indices),
-        Check::Each(&[Class::ControlLink], bounds),
+        Check::Each(&[Class::ControlLink], check_indices),
+        Check::Each(&[Class::ControlLink], check_bounds),
     ],
 };
 
-fn indices(link: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_indices(link: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     let count = link.components_of(Class::Expression).count() as i64;
     for field in index_fields(link) {
         if let Some(index) = link.integer(field).filter(|&index| index > count) {
@@ -25,10 +25,10 @@ fn indices(link: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     }
 }
 
-fn bounds(link: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
+fn check_bounds(link: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
     let bound = |side: &str| {
         let field = index_fields(link).find(|field| field.starts_with(side))?;
-        context.unset().selected(link, field)
+        context.unset_variables().selected(link, field)
     };
     if let (Some(lower), Some(upper)) = (bound("lower_"), bound("upper_"))
         && lower > upper

@@ -14,7 +14,7 @@ pub(super) static RULE: Rule = Rule {
 
 /// Value types that can stand in for each other.
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::lint::rules) enum Family {
+pub(in crate::lint::rules) enum TypeFamily {
     Boolean,
     Whole,
     Real,
@@ -22,7 +22,7 @@ pub(in crate::lint::rules) enum Family {
     Text,
 }
 
-impl Family {
+impl TypeFamily {
     pub fn of(value_type: &str) -> Option<Self> {
         Some(match value_type {
             "BOOLEAN" => Self::Boolean,
@@ -78,8 +78,8 @@ fn check(link: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     for field in index_fields(link) {
         if let Some(expression) = link.selected_expression(field)
             && let Some(yielded) = value_type(expression)
-            && let Some(driven) = Family::driven_by(link, field)
-            && !driven.accepts(Family::of(yielded))
+            && let Some(driven) = TypeFamily::driven_by(link, field)
+            && !driven.accepts(TypeFamily::of(yielded))
         {
             sink.add(&RULE, link, format!("its {field} selects {expression}, of type {yielded}"))
                 .required(format!("the Expression that {field} selects yields {}", driven.name()));

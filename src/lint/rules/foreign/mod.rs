@@ -62,7 +62,7 @@ fn report_remarks(context: &Context<'_>, sink: &mut Sink) {
         let entry = sink.add_at(rule, remark.object, remark.found.clone());
         entry.mend(remark.mend.clone());
         if let Some((span, source)) = remark.span.clone().zip(foreign.source.as_ref()) {
-            // With no object, the marked text is what tells fingerprints apart.
+            // A finding may have no object, so a baseline needs the marked text to identify it.
             entry.field(&source.text[span.clone()]).span(span);
         }
     }

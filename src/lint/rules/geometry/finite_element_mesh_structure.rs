@@ -29,7 +29,7 @@ fn check(mesh: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
             .required("a mesh has at most one table of this classification")
             .mend("merge the tables");
     }
-    if let Some((table, found)) = stray_number(mesh) {
+    if let Some((table, found)) = unknown_vertex_number(mesh) {
         sink.add(&RULE, table, found)
             .required("a face names its mesh's vertices from 1, and 0 only fills the end of a row")
             .mend("correct the numbers");
@@ -37,7 +37,7 @@ fn check(mesh: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
 }
 
 /// The first number of a face that names no Vertex.
-fn stray_number(mesh: Object<'_>) -> Option<(Object<'_>, String)> {
+fn unknown_vertex_number(mesh: Object<'_>) -> Option<(Object<'_>, String)> {
     let table = mesh.component(Class::MeshFaceTable).filter(|_| mesh.has_all_components())?;
     let bulk = table.bulk().ok()??;
     let Bulk::Mesh(Mesh { faces: Some(numbers), .. }) = &*bulk else { return None };

@@ -24,13 +24,17 @@ pub(super) struct Witness {
     pub at: DVec4,
 }
 
-/// A box that is turned holds more than its content, and its content's extremes hold less. So
-/// `bounds` are enough to contain everything, and only `witnesses` can prove that something is out.
+/// An outer and an inner estimate of where some Locations are.
+///
+/// After a rotation, the box around a box is too large, and the Locations that were extreme may no
+/// longer be. So a repair uses `bounds`, which surely hold everything, and a finding uses
+/// `witnesses`, which are real Locations.
 #[derive(Clone)]
 pub(super) struct Hull {
     pub bounds: [DVec4; 2],
     /// The least on each axis, then the greatest.
     witnesses: [[Option<Witness>; 4]; 2],
+    /// The box around the witnesses.
     reached: [DVec4; 2],
 }
 
@@ -51,7 +55,7 @@ impl Hull {
     fn add_location(&mut self, location: Object<'_>, frame: &Frame) {
         let stored = Location::new(location).and_then(|location| frame.stored(location));
         if let Some(stored) = stored.filter(|_| !is_driven(location)) {
-            self.add(Witness { location: location.handle(), at: lifted(stored, frame) });
+            self.add(Witness { location: location.handle(), at: with_wrapped_axis(stored, frame) });
         }
     }
 
@@ -92,7 +96,7 @@ impl Hull {
         }
         let carry = |at: DVec3| {
             let point = from.point_3d(zero_if_absent(at).into()).ok()?;
-            Some(lifted(to.coordinate(matrix.transform_point3(point))?.into(), to))
+            Some(with_wrapped_axis(to.coordinate(matrix.transform_point3(point))?.into(), to))
         };
         let mut moved = Self::EMPTY;
         for witness in self.witnesses() {
@@ -111,34 +115,34 @@ impl Hull {
 }
 
 #[inline]
-fn lifted(stored: DVec3, frame: &Frame) -> DVec4 {
+fn with_wrapped_axis(stored: DVec3, frame: &Frame) -> DVec4 {
     stored.extend(frame.period().map_or(f64::NAN, |period| stored.x.rem_euclid(period)))
 }
 
-enum Task<'a> {
+enum HullStep<'a> {
     Enter(Object<'a>),
-    /// With the hull of what was read along with it, and the branches that were left.
+    /// With what `read` returned for it: a hull, and the branches that are still to be merged in.
     Leave(Object<'a>, Box<Hull>, Vec<Object<'a>>),
 }
 
 impl Hulls {
     pub fn new<'a>(context: &Context<'a>) -> Self {
         let extents = context.transmittal().objects_of(Class::SpatialExtent);
-        let mut tasks: Vec<_> = extents.flat_map(Object::aggregates).map(Task::Enter).collect();
+        let mut tasks: Vec<_> = extents.flat_map(Object::aggregates).map(HullStep::Enter).collect();
         let mut hulls = Self::default();
         while let Some(task) = tasks.pop() {
             match task {
-                Task::Enter(object) if hulls.0.contains_key(&object.handle()) => {}
-                Task::Enter(object) => {
-                    // It is empty until it is left, which settles a cycle.
+                HullStep::Enter(object) if hulls.0.contains_key(&object.handle()) => {}
+                HullStep::Enter(object) => {
+                    // The empty entry keeps a cycle from entering the object again.
                     hulls.0.insert(object.handle(), Vec::new());
                     let Some(frame) = frame_at(object, context) else { continue };
                     let (hull, branches) = read(object, frame, context);
                     let below: Vec<_> = branches.iter().copied().chain(model_of(object)).collect();
-                    tasks.push(Task::Leave(object, hull.into(), branches));
-                    tasks.extend(below.into_iter().map(Task::Enter));
+                    tasks.push(HullStep::Leave(object, hull.into(), branches));
+                    tasks.extend(below.into_iter().map(HullStep::Enter));
                 }
-                Task::Leave(object, mut hull, branches) => {
+                HullStep::Leave(object, mut hull, branches) => {
                     for branch in branches {
                         hulls.of(branch).first().into_iter().for_each(|below| hull.merge(below));
                         if !is_reused(branch) && branch.component(Class::SpatialExtent).is_none() {
@@ -181,7 +185,8 @@ impl Hulls {
         {
             placed.merge(&content.moved(inner, matrix * own, frame));
         }
-        // Whether an instance's other Locations pass through its Transformation is left open.
+        // The DRM does not say whether an instance's Transformation moves its other Locations, so
+        // they count only if it has none.
         if transformation.is_none() {
             hull.merge(&placed);
             placed = hull;
@@ -190,7 +195,8 @@ impl Hulls {
     }
 }
 
-/// The hull of what needs no hull of its own below `top`, and the branches that do.
+/// The hull of the Locations below `top`, leaving out the branches that need hulls of their own,
+/// and those branches.
 fn read<'a>(top: Object<'a>, frame: &Frame, context: &Context<'a>) -> (Hull, Vec<Object<'a>>) {
     let (mut hull, mut branches, mut stack) = (Hull::EMPTY, Vec::new(), vec![top]);
     while let Some(object) = stack.pop() {
@@ -239,7 +245,7 @@ fn is_branch(object: Object<'_>) -> bool {
             && (object.components_backward().any(is_marked) || model_of(object).is_some())
 }
 
-/// Whether several hulls may take in its own. A model's instances count.
+/// Whether its hull may be merged into several others: it is shared, or is a model.
 fn is_reused(object: Object<'_>) -> bool {
     matches!(object.class(), Class::GeometryModel | Class::FeatureModel) || is_shared(object)
 }

@@ -4,7 +4,7 @@ use super::points::{Points, are_collinear, coincident};
 use crate::graph::Location;
 use crate::lint::rules::common::is_non_planar;
 use crate::lint::rules::prelude::*;
-use crate::lint::scopes::Scope;
+use crate::lint::srf_scopes::SrfScope;
 
 pub(super) static RULE: Rule = Rule {
     id: "image-anchor-srf",
@@ -23,16 +23,16 @@ fn check(anchor: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
             .required("an Image Anchor serves only Images, or only Image Mapping Functions")
             .mend("give each its own Image Anchor");
     }
-    let Some(own) = context.scopes().of(anchor).filter(|it| it.owner.handle() == anchor.handle())
+    let Some(own) = context.srf_scope(anchor).filter(|it| it.owner.handle() == anchor.handle())
     else {
         return;
     };
-    if let Some(found) = anchor.components().find_map(|location| foreign(location, own)) {
+    if let Some(found) = anchor.components().find_map(|location| why_not_of_frame(location, own)) {
         sink.add(&RULE, anchor, found);
     }
     let functions = || anchor.aggregates().filter(|it| it.is_a(Class::ImageMappingFunction));
-    let mut outer = functions().filter_map(|function| context.scopes().of(function));
-    if let Some(outer) = outer.find(|outer| differ(own, outer)) {
+    let mut outer = functions().filter_map(|function| context.srf_scope(function));
+    if let Some(outer) = outer.find(|outer| frames_differ(own, outer)) {
         let found =
             format!("its frame, {}, is not that of {}, {}", own.srf, outer.owner, outer.srf);
         sink.add(&RULE, anchor, found)
@@ -56,7 +56,7 @@ fn check(anchor: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
     if let Some(found) = degenerate {
         sink.add(&RULE, anchor, found);
     } else if let Some(function) = functions().find(|&it| is_non_planar(it))
-        && let Some(degrees) = oblique(&points, context)
+        && let Some(degrees) = oblique_angle(&points, context)
     {
         sink.add(&RULE, anchor, format!("its axes for {function} are {degrees:.1} degrees apart"))
             .required("a cylindrical or spherical projection has perpendicular axes")
@@ -66,7 +66,7 @@ fn check(anchor: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
 
 /// Why a Location is not of the frame. Angles, radii and numbers that are not finite are left to
 /// the check of fields.
-fn foreign(location: Object<'_>, scope: &Scope<'_>) -> Option<String> {
+fn why_not_of_frame(location: Object<'_>, scope: &SrfScope<'_>) -> Option<String> {
     let (coordinate, frame) = (Location::new(location)?.coordinate(), scope.frame.as_ref()?);
     let cause = frame.point(location.class(), coordinate).err()?;
     let is_of_frame = scope.srf.location_classes().any(|class| class == location.class());
@@ -74,9 +74,9 @@ fn foreign(location: Object<'_>, scope: &Scope<'_>) -> Option<String> {
     (!is_of_frame || is_off_map).then(|| format!("its {location} cannot be placed: {cause}"))
 }
 
-/// Two records may name one frame in different ways, so they are judged by what they do.
-fn differ(own: &Scope<'_>, outer: &Scope<'_>) -> bool {
-    let kind = |scope: &Scope| (scope.srf.template(), scope.srf.orm().map(|orm| orm.code));
+/// Two SRFs may name one frame in different ways, so they are compared by where they put Locations.
+fn frames_differ(own: &SrfScope<'_>, outer: &SrfScope<'_>) -> bool {
+    let kind = |scope: &SrfScope| (scope.srf.template(), scope.srf.orm().map(|orm| orm.code));
     let (Some(frame), Some(other)) = (&own.frame, &outer.frame) else { return false };
     let moves = |location| match (own.point(location), outer.point(location)) {
         (Some(here), Some(there)) => !here.abs_diff_eq(there, 1e-3),
@@ -88,7 +88,7 @@ fn differ(own: &Scope<'_>, outer: &Scope<'_>) -> bool {
 }
 
 /// The angle at the first point, if it is not a right one.
-fn oblique(points: &Points<'_>, context: &Context<'_>) -> Option<f64> {
+fn oblique_angle(points: &Points<'_>, context: &Context<'_>) -> Option<f64> {
     let slack = points.slack(context);
     points.fault(|view| {
         let (u, v) = (view[1] - view[0], view[2] - view[0]);

@@ -102,12 +102,12 @@ fn off_circle(circle: &Points<'_>, nodes: &[Object<'_>], context: &Context<'_>) 
     let [centre, first, last] = circle.placed[..] else { return None };
     let radii = [first, last].map(|end| end.distance(centre));
     let slack = circle.slack(context);
-    // Ends that are opposite, or nearly, leave the circle's plane open.
+    // Ends that are opposite, or nearly, do not determine the circle's plane.
     let across = (first - centre).cross(last - centre);
     let sine = across.length() / (radii[0] * radii[1]);
     nodes[1..nodes.len() - 1].iter().find_map(|&node| {
         let mut owners = node.associates().chain(node.referrers());
-        let offset = owners.find_map(|it| context.scopes().of(it)?.position(it))? - centre;
+        let offset = owners.find_map(|it| context.srf_scope(it)?.position(it))? - centre;
         let radius = offset.length();
         let radial = (radius - radius.clamp(radii[0].min(radii[1]), radii[0].max(radii[1]))).abs();
         let height = offset.dot(across.normalize_or_zero()).abs();

@@ -56,7 +56,7 @@ fn disagreement(
     if is_controlled(transformation) {
         return None;
     }
-    let steps = context.unset().steps(transformation).ok()?;
+    let steps = context.unset_variables().steps(transformation).ok()?;
     let tolerance = context.options().tolerance;
     let apart = matrix.translation.distance(steps.translation);
     if apart > tolerance + steps.translation.length() * f64::from(4.0 * f32::EPSILON) {

@@ -18,17 +18,19 @@ pub(super) static RULE: Rule = Rule {
     checks: &[Check::Each(&[Class::UnionOfPrimitiveGeometry], check)],
 };
 
-/// The share of its size by which the facets that stand for a round shape may miss it.
-const FACETS: f64 = 0.005;
+/// How far a round shape's tessellation may lie from it, as a share of its size.
+const TESSELLATION_ERROR: f64 = 0.005;
 
 fn check(union: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
     for parent in union.aggregates().filter(|it| it.is_a(Class::PrimitiveGeometry)) {
         let Some((classes, required)) = admitted(parent.class()) else { continue };
-        let ground = Ground::of(parent, context)
+        let parent_shape = TolerantShape::of(parent, context)
             .filter(|_| union.component(Class::Transformation).is_none());
         for nested in union.components_of(Class::PrimitiveGeometry) {
             if classes.contains(&nested.class()) {
-                if let Some(distance) = ground.as_ref().and_then(|it| it.stray(nested, context)) {
+                if let Some(distance) =
+                    parent_shape.as_ref().and_then(|it| it.distance_off(nested, context))
+                {
                     let found =
                         format!("it strays {} from {parent}, which nests it", metres(distance));
                     sink.add(&RULE, nested, found);
@@ -40,7 +42,8 @@ fn check(union: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
     }
 }
 
-/// The DRM says nothing of a Polyhedron.
+/// The classes that a primitive may nest, and that rule in words. The DRM has none for a
+/// Polyhedron.
 fn admitted(parent: Class) -> Option<(&'static [Class], &'static str)> {
     use Class::{Arc, Ellipse, FiniteElementMesh, Line, Point, Polygon, VolumeObject};
     Some(match parent {
@@ -57,12 +60,12 @@ fn admitted(parent: Class) -> Option<(&'static [Class], &'static str)> {
 }
 
 /// A shape, and how far from it a point may be and still count as on it.
-struct Ground {
+struct TolerantShape {
     shape: Shape,
     slack: f64,
 }
 
-impl Ground {
+impl TolerantShape {
     fn of(primitive: Object<'_>, context: &Context<'_>) -> Option<Self> {
         let (points, is_round) = match primitive.class() {
             Class::Polygon => {
@@ -74,15 +77,15 @@ impl Ground {
             class => (Points::of_locations(primitive, context)?, class != Class::Point),
         };
         let frame = frame_at(primitive, context)?;
-        let space = Space::unplaced(frame, context.unset());
+        let space = Space::unplaced(frame, context.unset_variables());
         let shape = space.shape(primitive).ok()?;
         let [low, high] = shape.bounds();
-        let facets = if is_round { FACETS * low.distance(high) } else { 0.0 };
+        let facets = if is_round { TESSELLATION_ERROR * low.distance(high) } else { 0.0 };
         Some(Self { shape, slack: points.slack(context) + facets })
     }
 
     /// How far off it the farthest corner or middle of a piece of `nested` is, if that is too far.
-    fn stray(&self, nested: Object<'_>, context: &Context<'_>) -> Option<f64> {
+    fn distance_off(&self, nested: Object<'_>, context: &Context<'_>) -> Option<f64> {
         let nested = Self::of(nested, context)?;
         let samples = nested.shape.simplices().flat_map(|simplex| {
             let [a, b, c] = match simplex {

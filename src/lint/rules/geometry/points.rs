@@ -14,23 +14,24 @@ use crate::space::bounds;
 use crate::space::planar::Plane;
 
 /// Up to this many points, trying each pair is cheaper than building a tree.
-const FEW: usize = 24;
+const PAIRWISE_LIMIT: usize = 24;
 
-/// Beyond this many metres, a coordinate is taken to have been a 32-bit float only if it still is.
+/// Rounding to 32 bits is allowed for up to this many metres. Beyond that, it is allowed for only
+/// if the coordinates are exactly 32-bit values.
 const SINGLE_PRECISION_RANGE: f64 = 1e5;
 
-/// The coarsest decimal rounding that is forgiven, in metres: a centimetre in a length, and the
+/// The coarsest decimal rounding that is allowed for, in metres: a centimetre in a length, and the
 /// sixth decimal of a degree in a longitude or latitude.
 const COARSEST_LENGTH: f64 = 0.01;
 const COARSEST_ANGLE: f64 = 0.12;
 
-pub(super) type View = SmallVec<[DVec3; 8]>;
+pub(super) type Corners = SmallVec<[DVec3; 8]>;
 
 pub(super) struct Points<'c> {
     pub frame: &'c Frame,
     /// In the frame's Euclidean space.
-    pub placed: View,
-    stored: View,
+    pub placed: Corners,
+    stored: Corners,
 }
 
 impl<'c> Points<'c> {
@@ -55,7 +56,7 @@ impl<'c> Points<'c> {
         location: impl Fn(Object<'a>) -> Option<Object<'a>>,
     ) -> Option<Self> {
         let frame = frame_at(owner, context).filter(|_| !owner.lost_some(Role::Component))?;
-        let mut points = Self { frame, placed: View::new(), stored: View::new() };
+        let mut points = Self { frame, placed: Corners::new(), stored: Corners::new() };
         let mut first_class = None;
         for (handle, _) in owner.list(Role::Component) {
             let component = owner.transmittal().object(handle)?;
@@ -84,12 +85,12 @@ impl<'c> Points<'c> {
 
     /// In a curved frame, the figure as drawn in the frame's own coordinates, scaled to metres. If
     /// it spans more than half a turn of longitude, it is drawn each way round.
-    pub fn charts(&self) -> SmallVec<[View; 2]> {
+    pub fn charts(&self) -> SmallVec<[Corners; 2]> {
         if !self.frame.is_curved() {
             return SmallVec::new();
         }
         let scale = self.scale();
-        let draw = |period: Option<f64>| -> View {
+        let draw = |period: Option<f64>| -> Corners {
             let turns = |x: f64| period.map_or(0.0, |period| (x / period).round() * period);
             let offsets = self.stored.iter().map(|&stored| stored - self.stored[0]);
             offsets.map(|offset| (offset - DVec3::X * turns(offset.x)) * scale).collect()
@@ -100,7 +101,7 @@ impl<'c> Points<'c> {
     }
 
     /// What `fault` finds in space, if it finds something on every chart too. Producers work in
-    /// either, and a figure that is sound in one of them is not blamed.
+    /// either, and a figure that is sound in one of them is not reported.
     #[inline]
     pub fn fault<T>(&self, fault: impl Fn(&[DVec3]) -> Option<T>) -> Option<T> {
         fault(&self.placed).filter(|_| self.charts().iter().all(|chart| fault(chart).is_some()))
@@ -151,7 +152,7 @@ pub(super) fn zero_if_absent(stored: DVec3) -> DVec3 {
     DVec3::select(stored.is_nan_mask(), DVec3::ZERO, stored)
 }
 
-/// Whether it has a Control Link, so that its fields are only where it starts.
+/// Whether it has a Control Link, so that its stored fields are only initial values.
 #[inline]
 pub(super) fn is_driven(object: Object<'_>) -> bool {
     object.component(Class::ControlLink).is_some()
@@ -165,7 +166,7 @@ pub(super) fn indexed(points: &[DVec3]) -> RTree<GeomWithData<[f64; 3], usize>> 
 /// The first two points within `margin` of each other, counted from 1.
 #[inline]
 pub(in crate::lint::rules) fn coincident(points: &[DVec3], margin: f64) -> Option<[usize; 2]> {
-    let tree = (points.len() > FEW).then(|| indexed(points));
+    let tree = (points.len() > PAIRWISE_LIMIT).then(|| indexed(points));
     points.iter().enumerate().find_map(|(first, point)| {
         let second = match &tree {
             Some(tree) => (tree.locate_within_distance(point.to_array(), margin * margin))

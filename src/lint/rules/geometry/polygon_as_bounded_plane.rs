@@ -15,7 +15,7 @@ pub(super) static RULE: Rule = Rule {
     checks: &[Check::Each(&[Class::Polygon], check)],
 };
 
-pub(super) enum Flaw {
+pub(super) enum PolygonFlaw {
     Coincident([usize; 2]),
     Collinear,
     Warped(f64),
@@ -26,19 +26,19 @@ fn check(polygon: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
     let Some(points) = corners(polygon, context) else { return };
     let (found, mend) = match flaw(&points, context) {
         None => return check_flag(polygon, &points, context, sink),
-        Some(Flaw::Coincident([a, b])) => (
+        Some(PolygonFlaw::Coincident([a, b])) => (
             format!("its vertices {a} and {b} coincide"),
             "remove one of them; a Polygon closes without repeating its first Vertex",
         ),
-        Some(Flaw::Collinear) => (
+        Some(PolygonFlaw::Collinear) => (
             "its vertices lie on one line, so it has no area".into(),
             "remove the Polygon, or make it a Line",
         ),
-        Some(Flaw::Warped(height)) => (
+        Some(PolygonFlaw::Warped(height)) => (
             format!("its vertices lie up to {} off their mean plane", metres(height)),
             "flatten it, or split it into triangles",
         ),
-        Some(Flaw::Contact([a, b])) => (
+        Some(PolygonFlaw::Contact([a, b])) => (
             format!("its sides from vertices {} and {} cross or touch", a + 1, b + 1),
             "list the vertices in order round the outline, or split the Polygon",
         ),
@@ -66,24 +66,24 @@ pub(in crate::lint) fn concavity(polygon: Object<'_>, context: &Context<'_>) -> 
     is_concave(&points, context)
 }
 
-/// Fewer than three break a structural rule.
+/// `None` for fewer than three, which `component-count` reports.
 #[inline]
 pub(super) fn corners<'c>(polygon: Object<'_>, context: &'c Context<'_>) -> Option<Points<'c>> {
     Points::of_vertices(polygon, context).filter(|points| points.placed.len() >= 3)
 }
 
 /// The first thing that keeps the points from bounding a plane area.
-pub(super) fn flaw(points: &Points<'_>, context: &Context<'_>) -> Option<Flaw> {
+pub(super) fn flaw(points: &Points<'_>, context: &Context<'_>) -> Option<PolygonFlaw> {
     let margin = context.options().coincidence;
     let degenerate = points.fault(|view| match coincident(view, margin) {
-        Some(pair) => Some(Flaw::Coincident(pair)),
-        None => are_collinear(view, margin).then_some(Flaw::Collinear),
+        Some(pair) => Some(PolygonFlaw::Coincident(pair)),
+        None => are_collinear(view, margin).then_some(PolygonFlaw::Collinear),
     });
     if degenerate.is_some() || points.placed.len() == 3 {
         return degenerate;
     }
     let contact = || points.fault(|view| self_contact(&flattened(view)?, margin));
-    warp(points, context).map(Flaw::Warped).or_else(|| contact().map(Flaw::Contact))
+    warp(points, context).map(PolygonFlaw::Warped).or_else(|| contact().map(PolygonFlaw::Contact))
 }
 
 /// How far the points stray from a plane, if that is more than tolerance and rounding explain.

@@ -19,7 +19,7 @@ pub(super) static RULE: Rule = Rule {
 };
 
 /// The side of a face from one of its vertices, and its ends among all the faces' corners.
-struct Side<'a> {
+struct FaceSide<'a> {
     face: Object<'a>,
     vertex: usize,
     ends: [usize; 2],
@@ -41,7 +41,7 @@ fn opening(polyhedron: Object<'_>, context: &Context<'_>) -> Option<String> {
         let points = corners(face, context)?;
         let (start, count) = (sides.len(), points.placed.len());
         let ends = |vertex| [start + vertex, start + (vertex + 1) % count];
-        sides.extend((0..count).map(|vertex| Side { face, vertex, ends: ends(vertex) }));
+        sides.extend((0..count).map(|vertex| FaceSide { face, vertex, ends: ends(vertex) }));
         match &mut all {
             None => all = Some(points),
             Some(all) => all.extend(points),
@@ -56,16 +56,20 @@ fn opening(polyhedron: Object<'_>, context: &Context<'_>) -> Option<String> {
     }
     // Most solids close exactly, and welding more loosely could fold a thin one flat.
     open_side(points, &sides, options.coincidence)?;
-    let Side { face, vertex, .. } = open_side(points, &sides, all.slack(context))?;
+    let FaceSide { face, vertex, .. } = open_side(points, &sides, all.slack(context))?;
     Some(format!("no other Polygon meets the side of {face} from vertex {}", vertex + 1))
 }
 
 /// The first side with a stretch that no other side shares. Sides are cut at the corners that lie
 /// on them, since one face may border several.
-fn open_side<'s, 'a>(points: &[DVec3], sides: &'s [Side<'a>], slack: f64) -> Option<&'s Side<'a>> {
+fn open_side<'s, 'a>(
+    points: &[DVec3],
+    sides: &'s [FaceSide<'a>],
+    slack: f64,
+) -> Option<&'s FaceSide<'a>> {
     let (places, place_of) = weld(points, slack);
-    let ends = |side: &Side| side.ends.map(|end| place_of[end]);
-    lone(sides.iter().map(|side| (side, ends(side))).collect())?;
+    let ends = |side: &FaceSide| side.ends.map(|end| place_of[end]);
+    unpaired(sides.iter().map(|side| (side, ends(side))).collect())?;
 
     let tree = indexed(&places);
     let pieces = sides.iter().flat_map(|side| {
@@ -80,11 +84,11 @@ fn open_side<'s, 'a>(points: &[DVec3], sides: &'s [Side<'a>], slack: f64) -> Opt
         stops.sort_by(|&p, &q| share(p).total_cmp(&share(q)));
         (1..stops.len()).map(move |stop| (side, [stops[stop - 1], stops[stop]]))
     });
-    lone(pieces.collect())
+    unpaired(pieces.collect())
 }
 
 /// The owner of the first piece of some length that occurs only once, in either direction.
-fn lone<T: Copy>(pieces: Vec<(T, [usize; 2])>) -> Option<T> {
+fn unpaired<T: Copy>(pieces: Vec<(T, [usize; 2])>) -> Option<T> {
     let key = |[a, b]: [usize; 2]| [a.min(b), a.max(b)];
     let mut counts = FxHashMap::<_, u32>::default();
     pieces.iter().for_each(|&(_, ends)| *counts.entry(key(ends)).or_default() += 1);

@@ -20,7 +20,7 @@ pub(super) static RULE: Rule = Rule {
 
 const ORDINALS: [&str; 3] = ["first", "second", "third"];
 
-/// An extent as one of its owners sees it.
+/// A Spatial Extent in the frame of one of its owners.
 struct Extent<'c> {
     frame: &'c Frame,
     classes: [Class; 2],
@@ -40,7 +40,7 @@ fn check(context: &Context<'_>, sink: &mut Sink) {
                 sink.add(&RULE, object, found)
                     .required("the first corner is the minimum, and the second the maximum")
                     .mend("exchange the coordinates");
-            } else if let Some(found) = extent.escape(owner, context) {
+            } else if let Some(found) = extent.location_outside(owner, context) {
                 sink.add(&RULE, object, found);
             }
         }
@@ -60,7 +60,7 @@ pub(in crate::lint) fn needed_extent(
         extent.order();
     }
     for owner in object.aggregates() {
-        if extent.escape(owner, context).is_some() {
+        if extent.location_outside(owner, context).is_some() {
             let is_same = frame_at(owner, context).is_some_and(|own| std::ptr::eq(own, frame));
             extent.enlarge(context.hulls().of(owner).first().filter(|_| is_same)?);
         }
@@ -73,7 +73,7 @@ pub(in crate::lint) fn needed_extent(
 
 impl<'c> Extent<'c> {
     fn of(extent: Object<'_>, owner: Object<'_>, context: &'c Context<'_>) -> Option<Self> {
-        // An Image is in no frame but its anchor's.
+        // An Image lies outside every scene, so its frame is its Image Anchor's.
         let anchor = owner.component(Class::ImageAnchor).filter(|_| owner.is_a(Class::Image));
         let frame = frame_at(anchor.unwrap_or(owner), context)?;
         let mut locations = extent.components().filter_map(Location::new);
@@ -95,7 +95,8 @@ impl<'c> Extent<'c> {
         (first..3).find(|&axis| self.corners[0][axis] > self.corners[1][axis])
     }
 
-    /// Longitudes are exchanged only if the latitudes show that the corners were.
+    /// Longitudes that run backwards may pass the antimeridian, so they are exchanged only if the
+    /// latitudes run backwards too.
     fn order(&mut self) {
         let [low, high] = self.corners;
         let mut is_inverted = low.cmpgt(high);
@@ -106,8 +107,9 @@ impl<'c> Extent<'c> {
             [DVec3::select(is_inverted, high, low), DVec3::select(is_inverted, low, high)];
     }
 
-    /// The DRM does not say whether an extent is inside its owner's Transformation, so either will do.
-    fn escape(&self, owner: Object<'_>, context: &Context<'_>) -> Option<String> {
+    /// The DRM does not say whether an extent is inside its owner's Transformation, so either will
+    /// do.
+    fn location_outside(&self, owner: Object<'_>, context: &Context<'_>) -> Option<String> {
         let farthest = |hull: &Hull| {
             let witnesses = hull.witnesses();
             let out = witnesses.filter_map(|it| Some((it, self.excess(it.at.truncate())?)));
@@ -152,7 +154,8 @@ impl<'c> Extent<'c> {
         self.corners =
             [DVec3::select(from.cmplt(low), from, low), DVec3::select(to.cmpgt(high), to, high)];
         let Some(period) = self.frame.period().filter(|_| low.x > high.x) else { return };
-        // It either passes the antimeridian or has its longitudes exchanged. The narrower is meant.
+        // It either passes the antimeridian or has its longitudes exchanged. The reading that gives
+        // the narrower extent is taken.
         let plain = [high.x.min(least.x), low.x.max(greatest.x)];
         let across =
             [low.x.rem_euclid(period).min(least.w), high.x.rem_euclid(period).max(greatest.w)];

@@ -12,7 +12,7 @@ pub(super) static RULE: Rule = Rule {
 };
 
 fn check(stamp: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
-    for scope in stamp.aggregates().filter_map(|owner| context.scopes().of(owner)) {
+    for scope in stamp.aggregates().filter_map(|owner| context.srf_scope(owner)) {
         if let Some(template) = scope.srf.template()
             && template != "LOCAL_SPACE_RECTANGULAR_3D"
         {

@@ -25,10 +25,10 @@ pub(super) static PARALLELEPIPED: Rule = Rule {
 };
 
 /// The largest cosine between perpendicular vectors that were rounded to three decimals.
-const SQUARE: f64 = 2e-3;
+const PERPENDICULAR_COSINE: f64 = 2e-3;
 
 /// The largest volume between coplanar unit vectors that were rounded to six decimals.
-const FLAT: f64 = 1e-5;
+const COPLANAR_VOLUME: f64 = 1e-5;
 
 fn check_cylinder(extent: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
     let Some(vectors) = vectors::<2>(extent) else { return };
@@ -38,14 +38,14 @@ fn check_cylinder(extent: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
         sink.add(&CYLINDER, extent, format!("its vectors are of types {first} and {second}"));
     }
     if let [Some(major), Some(minor)] = vectors.map(direction)
-        && major.dot(minor).abs() > SQUARE
+        && major.dot(minor).abs() > PERPENDICULAR_COSINE
     {
         let degrees = major.angle_between(minor).to_degrees();
         sink.add(&CYLINDER, extent, format!("its axes are {degrees:.1} degrees apart"))
             .mend("turn the MINOR_AXIS square to the MAJOR_AXIS");
     }
     let misplaced = extent.aggregates().find_map(|volume| {
-        let scope = context.scopes().of(volume)?;
+        let scope = context.srf_scope(volume)?;
         let centre = scope.position(volume)?;
         vectors.into_iter().find_map(|vector| {
             let distance = scope.position(*vector)?.distance(centre);
@@ -67,14 +67,14 @@ fn check_parallelepiped(extent: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
         }
     }
     if let [Some(u), Some(v), Some(w)] = vectors.map(direction)
-        && DMat3::from_cols(u, v, w).determinant().abs() < FLAT
+        && DMat3::from_cols(u, v, w).determinant().abs() < COPLANAR_VOLUME
     {
         sink.add(&PARALLELEPIPED, extent, "its three edge directions lie in one plane")
             .mend("point each vector along a different edge of the box");
     }
 }
 
-/// Another number of them breaks a structural rule.
+/// `None` for any other number of vectors, which `component-count` reports.
 fn vectors<const N: usize>(extent: Object<'_>) -> Option<[ReferenceVector<'_>; N]> {
     let vectors: Vec<_> = extent.components().filter_map(ReferenceVector::new).collect();
     vectors.try_into().ok().filter(|_| extent.has_all_components())

@@ -1,6 +1,6 @@
 //! Lights whose fields the DRM allows, but from which no sensible brightness follows.
 
-use crate::graph::BasePositionalLight;
+use crate::graph::{BasePositionalLight, SpotLight};
 use crate::lint::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -26,8 +26,12 @@ fn check(object: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     if !factors.iter().all(is_usable) || factors == [0.0; 3] {
         sink.add(&RULE, object, format!("its attenuation factors are ({a}, {b}, {c})"));
     }
-    for field in ["horizontal_drop_off_rate", "vertical_drop_off_rate"] {
-        if let Some(rate) = object.real(field).filter(|rate| !is_usable(rate)) {
+    let Some(spot) = SpotLight::new(object) else { return };
+    for (field, rate) in [
+        ("horizontal_drop_off_rate", spot.horizontal_drop_off_rate()),
+        ("vertical_drop_off_rate", spot.vertical_drop_off_rate()),
+    ] {
+        if !is_usable(&rate) {
             sink.add(&RULE, object, format!("its {field} is {rate}"))
                 .required(
                     "a light is of use only if its drop-off rates are finite and not negative",

@@ -1,5 +1,6 @@
 //! A vector's type against the classes of its aggregates.
 
+use crate::graph::ReferenceVector;
 use crate::lint::rules::prelude::*;
 use crate::schema::Role;
 
@@ -35,7 +36,10 @@ fn reserved_for(vector_type: &str) -> Option<&'static [Class]> {
 }
 
 fn check(vector: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
-    let Some(vector_type) = vector.label("vector_type") else { return };
+    let Some(vector_type) = ReferenceVector::new(vector).and_then(ReferenceVector::vector_type)
+    else {
+        return;
+    };
     let reserved = reserved_for(vector_type);
     for aggregate in vector.related_backward(Role::Aggregate) {
         let class = aggregate.class();

@@ -1,4 +1,4 @@
-//! Vectors whose aggregate has no one Location to lend them.
+//! Vectors whose aggregate has no single Location that they could use.
 
 use crate::lint::rules::prelude::*;
 

@@ -23,7 +23,7 @@ fn check(animation: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     let count = members(animation, FRAMES).count() as i64;
     let is_counted = count > 0 && animation.has_all_components();
     for behaviour in animation.components_of(Class::AnimationBehaviour) {
-        // The check of fields reports a frame 0.
+        // A frame number of 0 is left to the field checks.
         let frame = |field| behaviour.integer(field).filter(|&frame| frame > 0);
         let (Some(first), Some(last)) = (frame("beginning_frame"), frame("ending_frame")) else {
             continue;

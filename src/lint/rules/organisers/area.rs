@@ -4,14 +4,14 @@ use glam::{DVec2, DVec3};
 use rstar::primitives::Line;
 use rstar::{AABB, Envelope, RTree};
 
-use super::footprint::{Body, Footprint};
-use super::region::Stray;
+use super::footprint::{Footprint, Interior};
+use super::region::Misplacement;
 use crate::space::planar::{
     Segment, distance_to_segment, encloses, nearest_share, sides, signed_area,
 };
 
 #[derive(Clone, Copy, PartialEq)]
-enum Side {
+enum Containment {
     Inside,
     /// Within the tolerance of an edge.
     Boundary,
@@ -39,24 +39,25 @@ impl Area {
         })
     }
 
-    /// How a primitive strays from it, as seen from above.
-    pub fn judge(&self, footprint: &Footprint, is_strict: bool) -> Option<Stray> {
+    /// How a primitive is misplaced in it, as seen from above.
+    pub fn judge(&self, footprint: &Footprint, is_strict: bool) -> Option<Misplacement> {
         let segments = || footprint.segments.iter().map(|ends| ends.map(DVec3::truncate));
         let sides = || segments().flat_map(|segment| self.sides_along(segment));
-        let meets = sides().any(|side| side != Side::Outside)
-            || match footprint.body {
-                Body::Nothing => false,
-                Body::Surface => encloses(segments(), self.corner),
-                Body::Boxed => {
+        let meets = sides().any(|side| side != Containment::Outside)
+            || match footprint.interior {
+                Interior::Nothing => false,
+                Interior::Surface => encloses(segments(), self.corner),
+                Interior::Boxed => {
                     let around = envelope(segments().flatten(), self.tolerance);
                     self.edges.locate_in_envelope_intersecting(around).next().is_some()
                 }
-                Body::Unknown => true,
+                Interior::Unknown => true,
             };
         if !meets {
-            return Some(Stray::Outside);
+            return Some(Misplacement::Outside);
         }
-        (is_strict && sides().any(|side| side == Side::Outside)).then_some(Stray::Protruding)
+        (is_strict && sides().any(|side| side == Containment::Outside))
+            .then_some(Misplacement::Protruding)
     }
 
     /// Whether they share more than a boundary.
@@ -70,8 +71,8 @@ impl Area {
             let near = area.edges.locate_in_envelope_intersecting(around);
             let mut sides = near.flat_map(|edge| into.sides_along(ends(edge)));
             sides.any(|side| {
-                is_same &= side == Side::Boundary;
-                side == Side::Inside
+                is_same &= side == Containment::Boundary;
+                side == Containment::Inside
             })
         };
         enters(self, other) || enters(other, self) || is_same
@@ -81,21 +82,21 @@ impl Area {
         self.edges.locate_in_envelope_intersecting(envelope(segment, self.tolerance)).map(ends)
     }
 
-    fn side(&self, point: DVec2) -> Side {
+    fn side(&self, point: DVec2) -> Containment {
         let gap = |edge: Segment| distance_to_segment(point, edge);
         let beyond = point.with_x(self.bounds.upper()[0]);
         if self.edges_near([point; 2]).any(|edge| gap(edge) <= self.tolerance) {
-            Side::Boundary
+            Containment::Boundary
         } else if encloses(self.edges_near([point, beyond]), point) {
-            Side::Inside
+            Containment::Inside
         } else {
-            Side::Outside
+            Containment::Outside
         }
     }
 
     /// Every side that a segment visits. It is cut wherever it may meet the boundary, and each cut
     /// and the middle of each piece is tried.
-    fn sides_along(&self, segment @ [from, to]: Segment) -> impl Iterator<Item = Side> {
+    fn sides_along(&self, segment @ [from, to]: Segment) -> impl Iterator<Item = Containment> {
         let crossing = |[a, b]: Segment| (a - from).perp_dot(b - a) / (to - from).perp_dot(b - a);
         let cuts = self
             .edges_near(segment)
@@ -145,10 +146,11 @@ mod tests {
         let judge = |y| {
             let segments =
                 [[DVec3::new(0.1, y, 0.0), DVec3::new(3.9, y, 0.0)]].into_iter().collect();
-            notched.judge(&Footprint { segments, body: Body::Nothing }, true)
+            notched.judge(&Footprint { segments, interior: Interior::Nothing }, true)
         };
         assert!(
-            [1.0, 3.0, 5.0].map(judge) == [None, Some(Stray::Protruding), Some(Stray::Outside)]
+            [1.0, 3.0, 5.0].map(judge)
+                == [None, Some(Misplacement::Protruding), Some(Misplacement::Outside)]
         );
     }
 }

@@ -11,15 +11,15 @@ use crate::lint::rules::prelude::*;
 
 /// A component, and the link object that says why it is there.
 #[derive(Clone, Copy)]
-pub(super) struct Branch<'a> {
+pub(super) struct LinkedBranch<'a> {
     pub top: Object<'a>,
     pub link: Object<'a>,
 }
 
 /// The loaded branches whose link objects are of this class, in order.
-pub(super) fn branches(organiser: Object<'_>, link_class: Class) -> Vec<Branch<'_>> {
+pub(super) fn branches(organiser: Object<'_>, link_class: Class) -> Vec<LinkedBranch<'_>> {
     (organiser.component_relations())
-        .filter_map(|it| Some(Branch { top: it.to.object()?, link: it.link_object()? }))
+        .filter_map(|it| Some(LinkedBranch { top: it.to.object()?, link: it.link_object()? }))
         .filter(|branch| branch.link.is_a(link_class))
         .collect()
 }
@@ -42,8 +42,8 @@ pub(super) fn listed_twice<'a>(
     repeats(shared.map(|member| (member, member))).map(|(member, _)| member)
 }
 
-/// Shows `visit` the top of a branch and each representation or piece of topology below it, once.
-/// What is below an object is left out if `visit` answers false.
+/// Calls `visit` on the top of a branch and each representation or piece of topology below it,
+/// once. What is below an object is left out if `visit` answers false.
 pub(super) fn descend<'a>(top: Object<'a>, mut visit: impl FnMut(Object<'a>) -> bool) {
     const REPRESENTATIONS: &[Class] = &[
         Class::GeometryRepresentation,
@@ -69,7 +69,7 @@ pub(super) fn descend<'a>(top: Object<'a>, mut visit: impl FnMut(Object<'a>) -> 
 pub(super) fn check_sharing(
     rule: &'static Rule,
     organiser: Object<'_>,
-    branches: &[Branch<'_>],
+    branches: &[LinkedBranch<'_>],
     sink: &mut Sink,
 ) {
     let mut flags = ["unique_descendants", "strict_organizing_principle"].into_iter();

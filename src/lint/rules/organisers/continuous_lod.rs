@@ -13,7 +13,7 @@ pub(super) static RULE: Rule = Rule {
 };
 
 fn check(node: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
-    if let Some(scope) = context.scopes().of(node).filter(|it| it.owner.is_a(Class::Model))
+    if let Some(scope) = context.srf_scope(node).filter(|it| it.owner.is_a(Class::Model))
         && !node.aggregates().any(|above| above.class() == node.class())
     {
         sink.add(&RULE, node, format!("it is in {}", scope.owner));

@@ -24,9 +24,9 @@ pub(super) static RULE: Rule = Rule {
                 Class::GeometryTopologyHierarchy,
                 Class::SeparatingPlaneRelations,
             ],
-            components,
+            check_components,
         ),
-        Check::Each(&[Class::FeatureRepresentation, Class::GeometryHierarchy], associations),
+        Check::Each(&[Class::FeatureRepresentation, Class::GeometryHierarchy], check_associations),
     ],
 };
 
@@ -36,7 +36,7 @@ fn linked(object: Object<'_>, role: Role) -> Option<impl Iterator<Item = (End<'_
     Some(object.relations(role).filter_map(|it: Relation| Some((it.to, it.link_object()?))))
 }
 
-fn components(aggregate: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_components(aggregate: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     let Some(entries) = linked(aggregate, Role::Component) else { return };
     let keyed = entries.filter_map(|(to, link)| Some((content(link)?, (to, link))));
     for ((first, _), (second, link)) in repeats(keyed) {
@@ -53,7 +53,7 @@ fn components(aggregate: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     }
 }
 
-fn associations(source: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_associations(source: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     let Some(entries) = linked(source, Role::Associate) else { return };
     let keyed = entries.filter(|(_, link)| link.is_a(Class::BaseAssociationData)).filter_map(
         |(to, link)| Some(((to.to_string(), link.class(), link.label("meaning")?), (to, link))),
@@ -76,7 +76,8 @@ pub(super) fn content(top: Object<'_>) -> Option<u64> {
     let (mut stack, mut opened, mut so_far) = (vec![top], FxHashMap::default(), 0);
     while let Some(object) = stack.pop() {
         object.fields().filter(|_| object.has_all_components())?;
-        // A part that is met again stands for itself by its rank, which also ends a cycle.
+        // A repeated part is digested as its number in the walk, so sharing and cycles cost one
+        // step.
         if let Some(&rank) = opened.get(&object) {
             so_far = digest([so_far, rank]);
             continue;

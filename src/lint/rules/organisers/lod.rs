@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::branches::branches;
-use super::lod_volume::{Volume, nested};
+use super::lod_volume::{LodVolume, nested};
 use crate::graph::Handle;
 use crate::limits::ORGANISER_REACH;
 use crate::lint::rules::prelude::*;
@@ -57,7 +57,7 @@ fn check<'a>(organiser: Object<'a>, context: &Context<'a>, sink: &mut Sink) {
     check_inherited(organiser, class, &levels, context, sink);
 }
 
-/// The range of sound Distance LOD Data.
+/// The range of a Distance LOD Data, unless it is inverted.
 fn range(data: Object<'_>) -> Option<LodRange> {
     LodRange::of(data).filter(|range| range.near <= range.far)
 }
@@ -92,7 +92,7 @@ fn check_inherited<'a>(
     context: &Context<'a>,
     sink: &mut Sink,
 ) {
-    for inherited in inheritances(organiser, class, context) {
+    for inherited in inherited_lod_data(organiser, class, context) {
         let first = inherited[0];
         if !matches!(class, Class::DistanceLodData | Class::VolumeLodData) {
             sink.add(&RULE, organiser, format!("it inherits {first}, which is of its own kind"))
@@ -118,15 +118,15 @@ fn check_inherited<'a>(
     }
 }
 
-/// `None` if the two cannot be compared.
+/// Whether a level is shown anywhere that `outer` is not. `None` if they cannot be compared.
 fn exceeds<'a>(level: Object<'a>, outer: Object<'a>, context: &Context<'a>) -> Option<bool> {
     let tolerance = context.options().tolerance;
     if level.is_a(Class::VolumeLodData) {
-        let (own, outer) = (Volume::inside(level, context)?, Volume::inside(outer, context)?);
+        let (own, outer) = (LodVolume::inside(level, context)?, LodVolume::inside(outer, context)?);
         return Some(!outer.contains(&own, tolerance));
     }
-    // Ranges that are measured from different centres may each reach past the other by that much.
-    let centre = |data| context.scopes().of(data)?.position(data);
+    // Ranges that are measured from different centres may differ by the distance between those.
+    let centre = |data| context.srf_scope(data)?.position(data);
     let apart = centre(level).zip(centre(outer)).map_or(0.0, |(a, b)| a.distance(b));
     let (own, outer, slack) = (range(level)?, range(outer)?, tolerance + apart);
     Some(own.near < outer.near - slack || own.far > outer.far + slack)
@@ -134,7 +134,7 @@ fn exceeds<'a>(level: Object<'a>, outer: Object<'a>, context: &Context<'a>) -> O
 
 /// For each way up from an organiser, the nearest LOD data of this class: a link object, or the
 /// components of one aggregate. No list is empty.
-fn inheritances<'a>(
+fn inherited_lod_data<'a>(
     organiser: Object<'a>,
     class: Class,
     context: &Context<'a>,

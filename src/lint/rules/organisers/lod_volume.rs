@@ -14,16 +14,16 @@ use crate::space::Figure;
 /// The directions around a cylinder in which volumes are compared.
 const BEARINGS: u32 = 256;
 
-pub(super) struct Volume {
+pub(super) struct LodVolume {
     figure: Figure,
     placed: DAffine3,
 }
 
-impl Volume {
+impl LodVolume {
     /// The volume of a level that is seen from within it.
     pub fn inside(data: Object<'_>, context: &Context<'_>) -> Option<Self> {
         let frame = frame_at(data, context)?;
-        let space = Space::unplaced(frame, context.unset());
+        let space = Space::unplaced(frame, context.unset_variables());
         let (figure, placed) = space.solid(data).ok()?;
         (!data.is_set("outside") && placed.inverse().is_finite()).then_some(Self { figure, placed })
     }
@@ -40,13 +40,13 @@ impl Volume {
     }
 
     /// One convex body contains another if it reaches as far in every direction. Only the
-    /// directions in which the other could first break through are tried.
+    /// directions in which the other could reach farthest beyond it are tried.
     pub fn contains(&self, other: &Self, tolerance: f64) -> bool {
         let to_normal = self.placed.matrix3.inverse().transpose();
         let normals: Vec<_> = match self.figure {
             Figure::Ball => {
                 let local = self.placed.inverse() * other.placed;
-                other.tips().into_iter().map(|tip| local.transform_point3(tip)).collect()
+                other.extreme_points().into_iter().map(|tip| local.transform_point3(tip)).collect()
             }
             Figure::Cube => DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).collect(),
             Figure::Cylinder | Figure::Disc => {
@@ -57,8 +57,9 @@ impl Volume {
         directions.all(|direction| other.reach(direction) <= self.reach(direction) + tolerance)
     }
 
-    /// Points of its figure. From anywhere, its farthest point lies toward one of them.
-    fn tips(&self) -> Vec<DVec3> {
+    /// The corners of a box, the rims of a cylinder or the centre of a ball. From any point, the
+    /// farthest point of the figure lies in the direction of one of them.
+    fn extreme_points(&self) -> Vec<DVec3> {
         let sign = |corner: u8, bit: u8| if corner & bit == 0 { -1.0 } else { 1.0 };
         match self.figure {
             Figure::Ball => vec![DVec3::ZERO],
@@ -78,14 +79,14 @@ fn circle(height: f64) -> impl Iterator<Item = DVec3> {
     angles.map(move |angle| DVec2::from_angle(angle).extend(height))
 }
 
-/// Each level whose volume lies in another's, after that other.
+/// Each level whose volume lies in another's, as the pair (outer, inner).
 pub(super) fn nested<'a>(
     levels: &[Object<'a>],
     context: &Context<'a>,
 ) -> Vec<(Object<'a>, Object<'a>)> {
     let tolerance = context.options().tolerance;
     let volumes: Vec<_> =
-        levels.iter().filter_map(|&data| Some((data, Volume::inside(data, context)?))).collect();
+        levels.iter().filter_map(|&data| Some((data, LodVolume::inside(data, context)?))).collect();
     let boxes =
         volumes.iter().enumerate().map(|(i, it)| GeomWithData::new(it.1.bounds(tolerance), i));
     let tree = RTree::bulk_load(boxes.collect());
@@ -93,7 +94,7 @@ pub(super) fn nested<'a>(
         let (data, volume) = &volumes[index];
         let near = tree.locate_in_envelope_intersecting(volume.bounds(0.0).envelope());
         let outer = near.map(|it| it.data).find(|&other| {
-            // Of two equal volumes, only the later is blamed.
+            // Of two equal volumes, only the later is reported.
             let outer = &volumes[other].1;
             outer.contains(volume, tolerance)
                 && (other < index || !volume.contains(outer, tolerance))

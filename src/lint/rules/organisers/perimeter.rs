@@ -4,8 +4,8 @@ use rstar::RTree;
 use rstar::primitives::{GeomWithData, Rectangle};
 
 use super::area::Area;
-use super::branches::{Branch, branches, check_sharing};
-use super::region::{Strays, chart};
+use super::branches::{LinkedBranch, branches, check_sharing};
+use super::region::{MisplacedPrimitives, chart};
 use crate::lint::rules::common::frame_at;
 use crate::lint::rules::prelude::*;
 use crate::space::Frame;
@@ -42,15 +42,17 @@ fn check(organiser: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
     let tree = RTree::bulk_load(boxes.collect());
 
     let is_strict = organiser.is_set("strict_organizing_principle");
-    for (index, (Branch { top, link }, area)) in regions.iter().enumerate() {
+    for (index, (LinkedBranch { top, link }, area)) in regions.iter().enumerate() {
         let near = tree.locate_in_envelope_intersecting(area.bounds).map(|it| it.data);
         let mut earlier = near.filter(|&other| other < index).map(|other| &regions[other]);
         if let Some((other, _)) = earlier.find(|(_, other)| other.overlaps(area)) {
             sink.add(&RULE, organiser, format!("the regions of {} and {link} overlap", other.link));
         }
         let judge = |footprint: &_| area.judge(footprint, is_strict);
-        if let Some(strays) = Strays::below(*top, &|location| chart(frame, location), judge) {
-            strays.report(&RULE, organiser, link, sink);
+        if let Some(misplaced) =
+            MisplacedPrimitives::below(*top, &|location| chart(frame, location), judge)
+        {
+            misplaced.report(&RULE, organiser, link, sink);
         }
     }
 }
@@ -59,8 +61,9 @@ fn area(perimeter: Object<'_>, frame: &Frame, tolerance: f64) -> Option<Area> {
     let corners =
         perimeter.components_of(Class::Location).map(|it| Some(chart(frame, it)?.truncate()));
     let area = Area::new(&corners.collect::<Option<Vec<_>>>()?, tolerance)?;
-    // One that seems to span half the globe may instead cross the antimeridian.
+    // A perimeter that seems to span half the globe may instead cross the antimeridian, so it is
+    // not judged.
     let width = area.bounds.upper()[0] - area.bounds.lower()[0];
-    let is_plain = frame.chart_turn().is_none_or(|turn| width < turn / 2.0);
-    (is_plain && perimeter.has_all_components()).then_some(area)
+    let is_unambiguous = frame.chart_turn().is_none_or(|turn| width < turn / 2.0);
+    (is_unambiguous && perimeter.has_all_components()).then_some(area)
 }

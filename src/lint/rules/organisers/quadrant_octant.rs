@@ -2,9 +2,9 @@
 
 use glam::DVec3;
 
-use super::branches::{Branch, branches};
-use super::footprint::{Body, Footprint};
-use super::region::{Stray, Strays, chart, is_moved};
+use super::branches::{LinkedBranch, branches};
+use super::footprint::{Footprint, Interior};
+use super::region::{MisplacedPrimitives, Misplacement, chart, is_moved};
 use crate::lint::rules::common::frame_at;
 use crate::lint::rules::common::model_of;
 use crate::lint::rules::prelude::*;
@@ -66,7 +66,7 @@ impl Division {
         let whole = self.extent(organiser, organiser, sink);
         for branch in branches {
             let own = holder(branch.top).and_then(|holder| self.extent(organiser, holder, sink));
-            // A Model's extent is in its own frame.
+            // An extent in a Model or under a Transformation has other coordinates than the whole.
             if own.is_some_and(|own| branch.top.component(Class::SpatialExtent) == Some(own))
                 && !is_moved(branch.top)
             {
@@ -115,7 +115,7 @@ impl Division {
         if holder == organiser {
             sink.add(self.rule, organiser, format!("it has {fault}"));
         } else if holder.class() != organiser.class() {
-            // A nested organiser reports its own.
+            // A nested organiser of the same class reports its own missing extent.
             sink.add(self.rule, organiser, format!("its branch {holder} has {fault}"));
         }
         None
@@ -124,7 +124,7 @@ impl Division {
     fn check_part(
         &self,
         organiser: Object<'_>,
-        Branch { top, link }: Branch<'_>,
+        LinkedBranch { top, link }: LinkedBranch<'_>,
         extents: [Option<Object<'_>>; 2],
         context: &Context<'_>,
         sink: &mut Sink,
@@ -165,19 +165,19 @@ impl Division {
             let is_on_divide = |i: usize| {
                 !is_high[i]
                     && high[i] - low[i] > options.tolerance
-                    && footprint.body != Body::Unknown
+                    && footprint.interior != Interior::Unknown
                     && footprint.points().all(|it| (it[i] - high[i]).abs() <= options.coincidence)
             };
             if footprint.points().any(is_beyond) {
-                return Some(Stray::Protruding);
+                return Some(Misplacement::Protruding);
             }
-            (0..self.decided_axes).any(is_on_divide).then_some(Stray::OnDivide)
+            (0..self.decided_axes).any(is_on_divide).then_some(Misplacement::OnDivide)
         };
         let place = |location: Object<'_>| {
             Some(frame.near(low.x.midpoint(high.x), chart(frame, location)?))
         };
         let region = format_args!("the {label} {}", self.field);
-        Strays::below(top, &place, judge)?.report(self.rule, organiser, region, sink);
+        MisplacedPrimitives::below(top, &place, judge)?.report(self.rule, organiser, region, sink);
         Some(())
     }
 

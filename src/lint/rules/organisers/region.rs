@@ -1,18 +1,18 @@
-//! Holds the primitives of a branch against the region that its link object names.
+//! Compares the primitives of a branch with the region that its link object names.
 
 use std::fmt::Display;
 
 use glam::DVec3;
 
 use super::branches::descend;
-use super::footprint::{Footprint, Place};
+use super::footprint::{Footprint, Locate};
 use crate::graph::Location;
 use crate::lint::rules::prelude::*;
 use crate::space::Frame;
 
 /// How a primitive is misplaced.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Stray {
+pub(super) enum Misplacement {
     Outside,
     Protruding,
     /// It lies in the divide between two regions, and belongs to the other.
@@ -30,36 +30,36 @@ pub(super) fn is_moved(object: Object<'_>) -> bool {
 }
 
 /// The misplaced primitives of one branch.
-pub(super) struct Strays<'a> {
+pub(super) struct MisplacedPrimitives<'a> {
     top: Object<'a>,
-    how: Stray,
+    how: Misplacement,
     first: Object<'a>,
     count: usize,
 }
 
-impl<'a> Strays<'a> {
-    /// Those that are misplaced in the gravest way.
+impl<'a> MisplacedPrimitives<'a> {
+    /// Only those with the most serious kind of misplacement are kept.
     pub fn below(
         top: Object<'a>,
-        place: Place<'_>,
-        judge: impl Fn(&Footprint) -> Option<Stray>,
+        place: Locate<'_>,
+        judge: impl Fn(&Footprint) -> Option<Misplacement>,
     ) -> Option<Self> {
-        let mut strays: Option<Self> = None;
+        let mut misplaced: Option<Self> = None;
         descend(top, |object| {
             if let Some(how) = Footprint::of(object, place).as_ref().and_then(&judge) {
-                match &mut strays {
+                match &mut misplaced {
                     Some(known) if known.how < how => {}
                     Some(known) if known.how == how => {
                         known.count += 1;
                         known.first = std::cmp::min_by_key(known.first, object, |it| it.handle());
                     }
-                    _ => strays = Some(Self { top, how, first: object, count: 1 }),
+                    _ => misplaced = Some(Self { top, how, first: object, count: 1 }),
                 }
             }
             // The faces of a Polyhedron are not primitives of their own.
             !is_moved(object) && !object.is_a(Class::Polyhedron)
         });
-        strays
+        misplaced
     }
 
     pub fn report(
@@ -70,17 +70,17 @@ impl<'a> Strays<'a> {
         sink: &mut Sink,
     ) {
         let (lies, required, mend) = match self.how {
-            Stray::Outside => (
+            Misplacement::Outside => (
                 "lies outside",
                 "each primitive is in the region of its branch",
                 "move it to the branch where it lies, or correct the link object",
             ),
-            Stray::Protruding => (
+            Misplacement::Protruding => (
                 "is not wholly in",
                 "in this organiser, each primitive lies wholly in the region of its branch",
                 "cut it at the boundary, or move it to the branch where it lies",
             ),
-            Stray::OnDivide => (
+            Misplacement::OnDivide => (
                 "lies in a dividing plane of",
                 "a primitive in a dividing plane belongs to the right, back or upper side",
                 "move it to the branch on the other side",

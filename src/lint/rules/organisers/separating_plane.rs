@@ -4,11 +4,11 @@ use glam::DVec3;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
 
-use super::branches::{Branch, branches};
-use super::footprint::{Body, Footprint};
-use super::region::{Stray, Strays, chart};
+use super::branches::{LinkedBranch, branches};
+use super::footprint::{Footprint, Interior};
+use super::region::{MisplacedPrimitives, Misplacement, chart};
 use crate::lint::rules::prelude::*;
-use crate::lint::scopes::Scope;
+use crate::lint::srf_scopes::SrfScope;
 
 pub(super) static RULE: Rule = Rule {
     id: "separating-plane-related-organizing-principle",
@@ -22,14 +22,15 @@ pub(super) static RULE: Rule = Rule {
     ],
 };
 
-/// A plane is flat on a map, but no plane is flat in longitude and latitude.
-fn place(scope: &Scope<'_>, location: Object<'_>) -> Option<DVec3> {
+/// A Location in the space where planes are flat: map coordinates in a projected frame, and
+/// Euclidean space in a frame of longitude and latitude.
+fn place(scope: &SrfScope<'_>, location: Object<'_>) -> Option<DVec3> {
     let frame = scope.frame.as_ref()?;
     let charted = chart(frame, location).filter(|_| frame.chart_turn().is_none());
     charted.or_else(|| scope.point(location)).filter(|point| point.abs_diff_eq(DVec3::ZERO, 1e30))
 }
 
-fn corners(plane: Object<'_>, scope: &Scope<'_>) -> Option<[DVec3; 3]> {
+fn corners(plane: Object<'_>, scope: &SrfScope<'_>) -> Option<[DVec3; 3]> {
     let corners = plane.components_of(Class::Location).map(|it| place(scope, it));
     corners.collect::<Option<Vec<_>>>()?.try_into().ok()
 }
@@ -42,29 +43,29 @@ fn normal([a, b, c]: [DVec3; 3], context: &Context<'_>) -> Option<DVec3> {
 }
 
 fn check_plane(plane: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
-    let corners = context.scopes().of(plane).and_then(|scope| corners(plane, scope));
+    let corners = context.srf_scope(plane).and_then(|scope| corners(plane, scope));
     if corners.is_some_and(|corners| normal(corners, context).is_none()) {
         sink.add(&RULE, plane, "its three Locations are in a line");
     }
 }
 
-struct Plane<'a> {
+struct SeparatingPlane<'a> {
     relations: Object<'a>,
     corners: [DVec3; 3],
     normal: DVec3,
 }
 
-impl Plane<'_> {
+impl SeparatingPlane<'_> {
     fn height(&self, point: DVec3) -> f64 {
         self.normal.dot(point - self.corners[0])
     }
 }
 
 fn check_organiser<'a>(organiser: Object<'a>, context: &Context<'a>, sink: &mut Sink) {
-    let Some(scope) = context.scopes().of(organiser) else { return };
+    let Some(scope) = context.srf_scope(organiser) else { return };
     let plane = |relations: Object<'a>| {
         let corners = corners(relations.component(Class::SeparatingPlane)?, scope)?;
-        Some(Plane { relations, corners, normal: normal(corners, context)? })
+        Some(SeparatingPlane { relations, corners, normal: normal(corners, context)? })
     };
     let planes: Vec<_> =
         organiser.components_of(Class::SeparatingPlaneRelations).filter_map(plane).collect();
@@ -73,7 +74,7 @@ fn check_organiser<'a>(organiser: Object<'a>, context: &Context<'a>, sink: &mut 
 
     let is_strict = organiser.is_set("strict_organizing_principle");
     for plane in &planes {
-        for Branch { top, link } in branches(plane.relations, Class::SeparatingPlaneData) {
+        for LinkedBranch { top, link } in branches(plane.relations, Class::SeparatingPlaneData) {
             let (sign, side) = match link.integer("positive") {
                 Some(0) => (-1.0, "negative"),
                 Some(_) => (1.0, "positive"),
@@ -81,28 +82,37 @@ fn check_organiser<'a>(organiser: Object<'a>, context: &Context<'a>, sink: &mut 
             };
             let is_beyond = |point| sign * plane.height(point) < -tolerance;
             let judge = |footprint: &Footprint| {
-                if footprint.body != Body::Unknown && footprint.points().all(is_beyond) {
-                    return Some(Stray::Outside);
+                if footprint.interior != Interior::Unknown && footprint.points().all(is_beyond) {
+                    return Some(Misplacement::Outside);
                 }
-                (is_strict && footprint.points().any(is_beyond)).then_some(Stray::Protruding)
+                (is_strict && footprint.points().any(is_beyond)).then_some(Misplacement::Protruding)
             };
-            if let Some(strays) = Strays::below(top, &|location| place(scope, location), judge) {
+            if let Some(misplaced) =
+                MisplacedPrimitives::below(top, &|location| place(scope, location), judge)
+            {
                 let region = format_args!("the {side} half-space of {}", plane.relations);
-                strays.report(&RULE, organiser, region, sink);
+                misplaced.report(&RULE, organiser, region, sink);
             }
         }
     }
 }
 
-/// Each plane is compared with the earlier one whose equation is most like its own, either way up.
-fn check_repeats(organiser: Object<'_>, planes: &[Plane<'_>], tolerance: f64, sink: &mut Sink) {
-    let mut earlier: RTree<GeomWithData<[f64; 4], &Plane>> = RTree::new();
+/// Each plane is compared with the earlier one whose equation is most like its own, facing either
+/// way.
+fn check_repeats(
+    organiser: Object<'_>,
+    planes: &[SeparatingPlane<'_>],
+    tolerance: f64,
+    sink: &mut Sink,
+) {
+    let mut earlier: RTree<GeomWithData<[f64; 4], &SeparatingPlane>> = RTree::new();
     for plane in planes {
         let equation = plane.normal.extend(plane.height(planes[0].corners[0]));
         let alike =
             [equation, -equation].map(|it| Some(earlier.nearest_neighbor(it.to_array())?.data));
-        let is_same =
-            |other: &&Plane| plane.corners.iter().all(|&it| other.height(it).abs() <= tolerance);
+        let is_same = |other: &&SeparatingPlane| {
+            plane.corners.iter().all(|&it| other.height(it).abs() <= tolerance)
+        };
         if let Some(other) = alike.into_iter().flatten().find(is_same) {
             sink.add(
                 &RULE,

@@ -6,9 +6,9 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use super::area::Area;
-use super::branches::{Branch, branches, check_sharing};
+use super::branches::{LinkedBranch, branches, check_sharing};
 use super::footprint::Footprint;
-use super::region::{Strays, chart};
+use super::region::{MisplacedPrimitives, chart};
 use crate::lint::rules::common::frame_at;
 use crate::lint::rules::prelude::*;
 use crate::space::Frame;
@@ -38,18 +38,19 @@ fn check(organiser: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
 
     let cells = branches.into_iter().filter_map(|it| Some((it, cell(organiser, it.link, sink)?)));
     let cells: Vec<_> = cells.collect();
-    let Some(grid) = Grid::of(organiser, context) else { return };
-    let strays = cells.par_iter().filter_map(|&(it, cell)| Some((grid.strays(it, cell)?, cell)));
-    for (strays, cell) in strays.collect::<Vec<_>>() {
+    let Some(grid) = IndexGrid::of(organiser, context) else { return };
+    let misplaced =
+        cells.par_iter().filter_map(|&(it, cell)| Some((grid.misplaced(it, cell)?, cell)));
+    for (misplaced, cell) in misplaced.collect::<Vec<_>>() {
         let region = format_args!("the cell in column {}, row {}", cell.x, cell.y);
-        strays.report(&RULE, organiser, region, sink);
+        misplaced.report(&RULE, organiser, region, sink);
     }
 }
 
 /// The column and the row of a link object, if the grid has them.
 fn cell(organiser: Object<'_>, link: Object<'_>, sink: &mut Sink) -> Option<DVec2> {
     let index = |(field, limit)| {
-        // The check of fields reports a 0.
+        // An index of 0 is left to the field checks.
         let index = link.real(field).filter(|&index| index > 0.0)?;
         let count = organiser.real(limit).filter(|&count| count > 0.0)?;
         if index > count {
@@ -64,7 +65,7 @@ fn cell(organiser: Object<'_>, link: Object<'_>, sink: &mut Sink) -> Option<DVec
 }
 
 /// The cells, on the chart of their frame.
-struct Grid<'c> {
+struct IndexGrid<'c> {
     frame: &'c Frame,
     origin: DVec2,
     step: DVec2,
@@ -72,7 +73,7 @@ struct Grid<'c> {
     tolerance: f64,
 }
 
-impl<'c> Grid<'c> {
+impl<'c> IndexGrid<'c> {
     fn of(organiser: Object<'_>, context: &'c Context<'_>) -> Option<Self> {
         let frame = frame_at(organiser, context)?;
         let unit = match (organiser.label("spacing_unit")?, frame.chart_turn()) {
@@ -90,7 +91,11 @@ impl<'c> Grid<'c> {
         })
     }
 
-    fn strays<'a>(&self, branch: Branch<'a>, cell: DVec2) -> Option<Strays<'a>> {
+    fn misplaced<'a>(
+        &self,
+        branch: LinkedBranch<'a>,
+        cell: DVec2,
+    ) -> Option<MisplacedPrimitives<'a>> {
         let [low, high] = [cell - 1.0, cell].map(|corner| self.origin + corner * self.step);
         let corners = [low, low.with_x(high.x), high, high.with_x(low.x)];
         let area = LazyCell::new(|| Area::new(&corners, self.tolerance));
@@ -101,11 +106,11 @@ impl<'c> Grid<'c> {
             let mut points = footprint.points().map(|point| point.truncate());
             let is_within =
                 |point: DVec2| point.clamp(low, high).abs_diff_eq(point, self.tolerance);
-            // The corners nearly always settle it.
+            // Testing the corners nearly always decides it, and is cheaper than the exact test.
             let is_settled =
                 if self.is_strict { points.all(is_within) } else { points.any(is_within) };
             if is_settled { None } else { area.as_ref()?.judge(footprint, self.is_strict) }
         };
-        Strays::below(branch.top, &place, judge)
+        MisplacedPrimitives::below(branch.top, &place, judge)
     }
 }

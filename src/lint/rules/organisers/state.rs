@@ -2,8 +2,8 @@
 
 use std::ops::Bound::{self, Excluded, Included, Unbounded};
 
-use super::branches::{Branch, branches};
-use crate::lint::rules::control_links::expression_type::{Family, value_type};
+use super::branches::{LinkedBranch, branches};
+use crate::lint::rules::control_links::expression_type::{TypeFamily, value_type};
 use crate::lint::rules::prelude::*;
 use crate::scene::state_interval;
 
@@ -23,7 +23,7 @@ fn type_of(object: Object<'_>, field: &str) -> Option<&'static str> {
 fn check(organiser: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     let Some(active) = type_of(organiser, "active_state_value") else { return };
     let mut states = Vec::new();
-    for Branch { link, .. } in branches(organiser, Class::StateData) {
+    for LinkedBranch { link, .. } in branches(organiser, Class::StateData) {
         match type_of(link, "state_value") {
             Some(own) if own != active => {
                 let found = format!(
@@ -49,10 +49,11 @@ fn check(organiser: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
         if next.0[1] > highest.0[1] { next } else { highest }
     });
 
-    let Some(family) = Family::of(active) else { return };
+    let Some(family) = TypeFamily::of(active) else { return };
     for link in organiser.components_of(Class::StateControlLink) {
         for expression in link.components_of(Class::Expression) {
-            if let Some(own) = value_type(expression).filter(|own| !family.accepts(Family::of(own)))
+            if let Some(own) =
+                value_type(expression).filter(|own| !family.accepts(TypeFamily::of(own)))
             {
                 let found = format!(
                     "{expression} yields {own}, and the active state of {organiser} is of type {active}"

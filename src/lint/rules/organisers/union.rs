@@ -20,24 +20,24 @@ pub(super) static RULE: Rule = Rule {
                 Class::UnionOfFeatureTopology,
                 Class::UnionOfGeometryTopology,
             ],
-            repeated_members,
+            check_repeated_members,
         ),
-        Check::Each(&[Class::UnionOfGeometryHierarchy], repeated_geometry),
+        Check::Each(&[Class::UnionOfGeometryHierarchy], check_repeated_geometry),
     ],
 };
 
 const MEMBERS: &[Class] =
     &[Class::GeometryRepresentation, Class::FeatureTopology, Class::GeometryTopology];
 
-fn repeated_members(union: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_repeated_members(union: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     for member in listed_twice(union, MEMBERS) {
         sink.add(&RULE, union, format!("it lists {member} twice"));
     }
 }
 
-fn repeated_geometry(union: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_repeated_geometry(union: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     let children = union.components_of(Class::AggregateGeometry);
-    let keyed = children.filter_map(|child| Some((organised(child)?, child)));
+    let keyed = children.filter_map(|child| Some((members_and_attributes(child)?, child)));
     for (first, second) in repeats(keyed).filter(|(first, second)| first != second) {
         sink.add(&RULE, union, format!("{first} and {second} organise the same geometry"))
             .required("no two members of a union organise exactly the same geometry")
@@ -47,7 +47,7 @@ fn repeated_geometry(union: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
 
 /// An aggregate's members, and digests of the attributes that it gives them. `None` if no other
 /// aggregate can have the same.
-fn organised(aggregate: Object<'_>) -> Option<(Vec<Handle>, Vec<u64>)> {
+fn members_and_attributes(aggregate: Object<'_>) -> Option<(Vec<Handle>, Vec<u64>)> {
     let shared = members(aggregate, MEMBERS).map(|it| is_shared(it).then(|| it.handle()));
     let mut handles: Vec<_> = shared.collect::<Option<_>>()?;
     if handles.is_empty() || !aggregate.has_all_components() {

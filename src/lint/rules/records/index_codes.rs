@@ -12,13 +12,16 @@ pub(super) static RULE: Rule = Rule {
     summary: "A table's cell selects a table or image mapping that is absent or of another kind",
     required: "each cell of an index column is a position in its list, from 1, or a sentinel",
     mend: "correct the cells, add what they select, or declare the number as MISSING in a Property Characteristic",
-    checks: &[Check::Document(tables), Check::Each(&[Class::TablePropertyDescription], qualifiers)],
+    checks: &[
+        Check::Document(check_tables),
+        Check::Each(&[Class::TablePropertyDescription], check_qualifiers),
+    ],
 };
 
-/// What an index code counts. It is `None` if some of that is not loaded.
-type List<'a> = Option<Vec<Object<'a>>>;
+/// The objects among which an index code selects. `None` if some of them are not loaded.
+type Selectable<'a> = Option<Vec<Object<'a>>>;
 
-fn list(owner: Object<'_>, class: Class) -> List<'_> {
+fn list(owner: Object<'_>, class: Class) -> Selectable<'_> {
     owner.has_all_components().then(|| owner.components_of(class).collect())
 }
 
@@ -27,7 +30,7 @@ fn index_code(description: Object<'_>) -> Option<&'static str> {
     code.label().filter(|_| arm.label == "INDEX")
 }
 
-fn tables(context: &Context<'_>, sink: &mut Sink) {
+fn check_tables(context: &Context<'_>, sink: &mut Sink) {
     let transmittal = context.transmittal();
     let library =
         transmittal.root().and_then(|root| match root.component(Class::DataTableLibrary) {
@@ -39,7 +42,7 @@ fn tables(context: &Context<'_>, sink: &mut Sink) {
     }
 }
 
-fn columns<'a>(table: Object<'a>, library: &List<'a>, sink: &mut Sink) -> Option<()> {
+fn columns<'a>(table: Object<'a>, library: &Selectable<'a>, sink: &mut Sink) -> Option<()> {
     let descriptions = list(table, Class::TablePropertyDescription)?;
     // Most tables have no index column, and need not be decoded.
     descriptions.iter().find_map(|&it| index_code(it))?;
@@ -118,7 +121,7 @@ fn property_values(owner: Object<'_>) -> Option<BTreeSet<[&[u8]; 2]>> {
     values.map(|it| Some([it.field("meaning")?.packed(), it.field("value")?.packed()])).collect()
 }
 
-fn qualifiers(description: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_qualifiers(description: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     if let Some(value) = description.component(Class::PropertyValue)
         && let Some(meaning) = description.field("meaning")
         && let Some((kind, _)) = meaning.choice()

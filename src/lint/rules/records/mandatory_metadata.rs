@@ -11,12 +11,12 @@ pub(super) static RULE: Rule = Rule {
     required: "the root's Identification has a Citation, Keywords, Security Constraints and a point of contact",
     mend: "add what is missing",
     checks: &[
-        Check::Each(&[Class::TransmittalRoot], root),
-        Check::Each(&[Class::Citation], citation),
-        Check::Each(&[Class::Identification], keywords),
-        Check::Each(&[Class::Lineage], lineage),
-        Check::Each(&[Class::ProcessStep], process_step),
-        Check::Each(&[Class::Citation, Class::Identification, Class::ProcessStep], parties),
+        Check::Each(&[Class::TransmittalRoot], check_root),
+        Check::Each(&[Class::Citation], check_citation),
+        Check::Each(&[Class::Identification], check_keywords),
+        Check::Each(&[Class::Lineage], check_lineage),
+        Check::Each(&[Class::ProcessStep], check_process_step),
+        Check::Each(&[Class::Citation, Class::Identification, Class::ProcessStep], check_parties),
     ],
 };
 
@@ -32,7 +32,7 @@ fn roles(owner: Object<'_>) -> impl Iterator<Item = (Object<'_>, Option<&'static
     })
 }
 
-fn root(root: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_root(root: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     for identification in
         root.components_of(Class::Identification).filter(|it| it.has_all_components())
     {
@@ -57,15 +57,15 @@ fn root(root: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     }
 }
 
-fn citation(citation: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_citation(citation: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     require_distinct(&RULE, citation, Class::AbsoluteTime, "time_significance", sink);
 }
 
-fn keywords(identification: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_keywords(identification: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     require_distinct(&RULE, identification, Class::Keywords, "type", sink);
 }
 
-fn lineage(lineage: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_lineage(lineage: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     if lineage.fields().is_some()
         && lineage.text("statement").trim().is_empty()
         && lineage.has_all_components()
@@ -77,7 +77,7 @@ fn lineage(lineage: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     }
 }
 
-fn process_step(step: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_process_step(step: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     for time in step.components_of(Class::AbsoluteTime) {
         if let Some(significance) = time.label("time_significance").filter(|&it| it != "OCCURRENCE")
         {
@@ -95,7 +95,7 @@ fn process_step(step: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     }
 }
 
-fn parties<'a>(owner: Object<'a>, _: &Context<'a>, sink: &mut Sink) {
+fn check_parties<'a>(owner: Object<'a>, _: &Context<'a>, sink: &mut Sink) {
     let identity = |party: Object<'a>, relation| {
         party.fields()?;
         let names = ["individual_name", "position_name", "organization_name"];

@@ -33,7 +33,7 @@ pub(super) static RULES: &[&Rule] = &[
     &BULK_DATA_SIZE,
 ];
 
-/// Each component of a class whose key an earlier one has, after that earlier one.
+/// Each component of a class that repeats the key of an earlier one, as the pair (first, repeat).
 ///
 /// An object that is merely listed twice is left to `duplicate-component`.
 fn repeated_components<'a, K: Hash + Eq>(

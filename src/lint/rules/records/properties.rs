@@ -9,7 +9,10 @@ pub(super) static RULE: Rule = Rule {
     summary: "A property's value is of the wrong type, or an object has the same property twice",
     required: "an object has each property once, with a value of the type that its meaning calls for",
     mend: "remove the repeat, or correct the value",
-    checks: &[Check::Each(WITH_VALUES, values), Check::Each(WITH_DESCRIPTIONS, descriptions)],
+    checks: &[
+        Check::Each(WITH_VALUES, check_values),
+        Check::Each(WITH_DESCRIPTIONS, check_descriptions),
+    ],
 };
 
 const WITH_VALUES: &[Class] = &[
@@ -30,10 +33,10 @@ const WITH_VALUES: &[Class] = &[
 const WITH_DESCRIPTIONS: &[Class] =
     &[Class::AggregateFeature, Class::AggregateGeometry, Class::EdcsUseSummaryItem];
 
-fn values(owner: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_values(owner: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     require_distinct(&RULE, owner, Class::PropertyValue, "meaning", sink);
 }
 
-fn descriptions(owner: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_descriptions(owner: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     require_distinct(&RULE, owner, Class::PropertyDescription, "meaning", sink);
 }

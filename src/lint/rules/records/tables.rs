@@ -18,7 +18,7 @@ pub(super) static REFERENCE: Rule = Rule {
     summary: "A Property Table Reference names a slice that no library table has",
     required: "a referenced Property Table is a direct component of the Data Table Library",
     mend: "add the table to the Data Table Library",
-    checks: &[Check::Each(&[Class::PropertyTableReference], reference)],
+    checks: &[Check::Each(&[Class::PropertyTableReference], check_reference)],
 };
 
 pub(super) static GRID: Rule = Rule {
@@ -27,7 +27,7 @@ pub(super) static GRID: Rule = Rule {
     summary: "A Property Grid in the library is not relative to its hook point",
     required: "a grid in the Data Table Library has relative_to_hook_point true",
     mend: "make its axes relative and set the flag, or take the grid out of the library",
-    checks: &[Check::Each(&[Class::PropertyGrid], grid)],
+    checks: &[Check::Each(&[Class::PropertyGrid], check_grid)],
 };
 
 /// It is checked along with `damaged-object`, so that bulk data is decoded once.
@@ -44,7 +44,7 @@ fn library(table: Object<'_>) -> Option<Object<'_>> {
     table.aggregates().find(|it| it.is_a(Class::DataTableLibrary))
 }
 
-fn reference(reference: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_reference(reference: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     let Some(table) = reference.associate(Class::PropertyTable) else { return };
     let has_all_aggregates = || {
         !table.lost_some(Role::Aggregate)
@@ -79,7 +79,7 @@ fn slice(reference: Object<'_>, table: Object<'_>, sink: &mut Sink) -> Option<()
     })
 }
 
-fn grid(grid: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_grid(grid: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     const FLAG: &str = "relative_to_hook_point";
     if grid.fields().is_some()
         && !grid.is_set(FLAG)

@@ -20,7 +20,7 @@ pub(super) static DISTINCT_SIGNIFICANCE: Rule = Rule {
     summary: "Two times of a Transmittal Root or Environment Root have the same significance",
     required: "a root's times differ in time_significance",
     mend: "remove one of the two, or correct its time_significance",
-    checks: &[Check::Each(&[Class::TransmittalRoot, Class::EnvironmentRoot], significance)],
+    checks: &[Check::Each(&[Class::TransmittalRoot, Class::EnvironmentRoot], check_significance)],
 };
 
 pub(super) static DEPENDENCY: Rule = Rule {
@@ -29,7 +29,7 @@ pub(super) static DEPENDENCY: Rule = Rule {
     summary: "An offset in days does not suit the Absolute Time that it counts from",
     required: "days are counted only from a time that names a day",
     mend: "give the Absolute Time a full date",
-    checks: &[Check::Each(&[Class::TimeInterval, Class::RelativeTime], dependency)],
+    checks: &[Check::Each(&[Class::TimeInterval, Class::RelativeTime], check_dependency)],
 };
 
 pub(super) static INTERVAL_CALCULATION: Rule = Rule {
@@ -38,12 +38,12 @@ pub(super) static INTERVAL_CALCULATION: Rule = Rule {
     summary: "An interval lasts over 30 days, from a time that names no month",
     required: "an interval whose Absolute Time names no month lasts at most 30 days",
     mend: "give the Absolute Time a month and day, or shorten the interval",
-    checks: &[Check::Each(&[Class::TimeInterval], interval)],
+    checks: &[Check::Each(&[Class::TimeInterval], check_interval)],
 };
 
-const DAY: f64 = 86_400.0;
+const SECONDS_PER_DAY: f64 = 86_400.0;
 
-fn significance(root: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_significance(root: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     require_distinct(&DISTINCT_SIGNIFICANCE, root, Class::BaseTimeData, "time_significance", sink);
 }
 
@@ -53,7 +53,7 @@ fn origin(offset: Object<'_>) -> Option<(&'static str, Value<'_>)> {
     Some((arm.label, parts))
 }
 
-fn dependency(offset: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_dependency(offset: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     let Some((configuration, parts)) = origin(offset) else { return };
     let has = |part| parts.get(part).is_some();
     for field in ["delta_days", "delta_start_days", "delta_stop_days"] {
@@ -69,13 +69,13 @@ fn dependency(offset: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     }
 }
 
-fn interval(interval: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_interval(interval: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     let seconds = |prefix| offset_seconds(interval, prefix);
     let length =
         || seconds("delta").or_else(|| Some(seconds("delta_stop")? - seconds("delta_start")?));
     if let Some((configuration, parts)) = origin(interval)
         && parts.get("month").is_none()
-        && let Some(days) = length().map(|seconds| seconds.abs() / DAY)
+        && let Some(days) = length().map(|seconds| seconds.abs() / SECONDS_PER_DAY)
         && days > 30.0
     {
         let found = format!("it lasts {days} days, from a time given as {configuration}");

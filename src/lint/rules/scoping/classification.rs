@@ -1,18 +1,22 @@
 //! Classifications with the Property Values that qualify them.
 
+use crate::graph::ClassificationData;
 use crate::lint::rules::prelude::*;
 
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Qualified<'a> {
+pub(super) struct QualifiedClassification<'a> {
     code: i64,
     /// The packed meaning and value of each Property Value, sorted.
     values: Vec<[&'a [u8]; 2]>,
 }
 
-impl<'a> Qualified<'a> {
+impl<'a> QualifiedClassification<'a> {
     /// That of a Classification Data, Conformal Behaviour or Reference Surface.
     pub fn of(object: Object<'a>) -> Option<Self> {
-        let code = object.integer("classification").or_else(|| object.integer("tag"))?;
+        let code = match ClassificationData::new(object) {
+            Some(data) => data.tag().into(),
+            None => object.integer("classification")?,
+        };
         let packed =
             |it: Object<'a>| Some([it.field("meaning")?.packed(), it.field("value")?.packed()]);
         let mut values: Vec<_> =

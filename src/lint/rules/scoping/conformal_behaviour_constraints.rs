@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::INSTANCES;
-use super::classification::Qualified;
+use super::classification::QualifiedClassification;
 use crate::lint::rules::prelude::*;
 use crate::schema::Role;
 
@@ -22,7 +22,7 @@ fn check(context: &Context<'_>, sink: &mut Sink) {
     }
     let mut alike = FxHashMap::<_, Vec<_>>::default();
     for behaviour in context.transmittal().objects_of(Class::ConformalBehaviour) {
-        if let Some(surface) = Qualified::of(behaviour) {
+        if let Some(surface) = QualifiedClassification::of(behaviour) {
             alike.entry(surface).or_default().push(behaviour);
         }
     }
@@ -36,10 +36,10 @@ fn check(context: &Context<'_>, sink: &mut Sink) {
     }
 }
 
-/// The behaviours to which some way leads without passing the surface, each with where it starts.
-/// The ways are climbed once for all of them, and then descended from their tops.
+/// The behaviours that some path reaches without passing the surface, each with that path's start.
+/// One walk up from all of them and one back down keep this linear, however many paths there are.
 fn unsupported<'a>(
-    surface: &Qualified<'a>,
+    surface: &QualifiedClassification<'a>,
     behaviours: Vec<Object<'a>>,
     context: &Context<'a>,
 ) -> Vec<(Object<'a>, Object<'a>)> {
@@ -54,10 +54,10 @@ fn unsupported<'a>(
         if has_surface || object.lost_some(Role::Component) || object.is_a(Class::Model) {
             continue;
         }
-        let is_adrift = object.is_a(Class::GeometryHierarchy)
+        let has_no_aggregate = object.is_a(Class::GeometryHierarchy)
             && !object.lost_some(Role::Aggregate)
             && object.aggregate_relations().next().is_none();
-        if is_adrift || object.is_a(Class::EnvironmentRoot) {
+        if has_no_aggregate || object.is_a(Class::EnvironmentRoot) {
             tops.push(object);
             continue;
         }

@@ -17,13 +17,14 @@ pub(super) static RULE: Rule = Rule {
     required: "both ends are in the same Model, or in Environment Roots of the same frame",
     mend: "remove the association, or move one end",
     checks: &[
-        Check::Each(SOURCES, associations),
-        Check::Each(&[Class::Variable], variable),
-        Check::Document(loops),
+        Check::Each(SOURCES, check_associations),
+        Check::Each(&[Class::Variable], check_variable),
+        Check::Document(check_loops),
     ],
 };
 
-/// A primitive or Vertex associates only with topology, which lists it in return.
+/// The classes whose associations are checked. A primitive or Vertex associates only with topology,
+/// which lists it in return, so those are checked from that end.
 const SOURCES: &[Class] = &[
     Class::FeatureRepresentation,
     Class::FeatureTopology,
@@ -36,7 +37,7 @@ fn is_any(object: Object<'_>, classes: &[Class]) -> bool {
     classes.iter().any(|&class| object.is_a(class))
 }
 
-fn associations<'a>(from: Object<'a>, context: &Context<'a>, sink: &mut Sink) {
+fn check_associations<'a>(from: Object<'a>, context: &Context<'a>, sink: &mut Sink) {
     let is_content = |&to: &Object| {
         is_any(to, SOURCES) || is_any(to, &[Class::GeometryRepresentation, Class::Vertex])
     };
@@ -47,9 +48,9 @@ fn associations<'a>(from: Object<'a>, context: &Context<'a>, sink: &mut Sink) {
         if here.owner == there.owner || here.overlaps && there.overlaps {
             continue;
         }
-        let is_told_there =
+        let is_reported_there =
             || to.handle() < from.handle() && is_any(to, SOURCES) && context.associates(to, from);
-        if !may_cross([from, to], [here, there]) && !is_told_there() {
+        if !may_cross([from, to], [here, there]) && !is_reported_there() {
             let (here, there) = (here.owner, there.owner);
             sink.add(&RULE, from, format!("it is in {here}, but its associate {to} is in {there}"));
         }
@@ -72,7 +73,7 @@ fn may_cross(ends: [Object<'_>; 2], trees: [&Tree<'_>; 2]) -> bool {
     a != b && !trees.iter().any(has_both_halves)
 }
 
-fn variable<'a>(variable: Object<'a>, context: &Context<'a>, sink: &mut Sink) {
+fn check_variable<'a>(variable: Object<'a>, context: &Context<'a>, sink: &mut Sink) {
     let trees = context.trees();
     let tree = trees.of(variable);
     let may_be_misplaced = tree.map_or(context.reach().is_partial, |tree| tree.overlaps);
@@ -103,7 +104,7 @@ fn variable<'a>(variable: Object<'a>, context: &Context<'a>, sink: &mut Sink) {
 }
 
 /// Reports one instance in each set of Models that instance one another.
-fn loops(context: &Context<'_>, sink: &mut Sink) {
+fn check_loops(context: &Context<'_>, sink: &mut Sink) {
     let models = || context.trees().all().iter().filter(|tree| tree.is_model());
     let mut graph = DiGraph::new();
     let nodes: FxHashMap<_, _> =

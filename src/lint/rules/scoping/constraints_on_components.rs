@@ -13,13 +13,13 @@ pub(super) static RULE: Rule = Rule {
     required: "an object is in one Model, or only in Environment Roots of the same frame",
     mend: "give each its own copy",
     checks: &[
-        Check::Document(shared),
-        Check::Each(&[Class::DataTableLibrary], library_tables),
-        Check::Document(templates),
+        Check::Document(check_shared),
+        Check::Each(&[Class::DataTableLibrary], check_library_tables),
+        Check::Document(check_templates),
     ],
 };
 
-fn shared(context: &Context<'_>, sink: &mut Sink) {
+fn check_shared(context: &Context<'_>, sink: &mut Sink) {
     let trees = context.trees();
     let mut seen = FxHashSet::default();
     for &(object, second) in &trees.shared {
@@ -48,7 +48,7 @@ fn shared(context: &Context<'_>, sink: &mut Sink) {
     }
 }
 
-fn library_tables<'a>(library: Object<'a>, context: &Context<'a>, sink: &mut Sink) {
+fn check_library_tables<'a>(library: Object<'a>, context: &Context<'a>, sink: &mut Sink) {
     let (mut stack, mut seen) = (vec![library], FxHashSet::default());
     while let Some(object) = stack.pop() {
         for table in object.components_of(Class::PropertyTable).filter(|&it| seen.insert(it)) {
@@ -65,7 +65,7 @@ fn library_tables<'a>(library: Object<'a>, context: &Context<'a>, sink: &mut Sin
     }
 }
 
-fn templates(context: &Context<'_>, sink: &mut Sink) {
+fn check_templates(context: &Context<'_>, sink: &mut Sink) {
     for tree in context.trees().all().iter().filter(|tree| tree.template.is_none()) {
         if tree.classes.has(&[Class::Variable]) && tree.owner.has_all_components() {
             sink.add(&RULE, tree.owner, "it holds a Variable, but has no Interface Template")

@@ -1,4 +1,5 @@
-//! Constraints that need no check here: field checks report for one, and two cannot be broken.
+//! Constraints that need no check here: the field checks report one of them, and no transmittal
+//! can break the other two.
 
 use crate::lint::rules::prelude::*;
 

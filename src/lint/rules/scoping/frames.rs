@@ -1,6 +1,6 @@
 //! The frames of Environment Roots and Models, and what may stand in them.
 
-use super::{INSTANCES, instanced, namesakes};
+use super::{INSTANCES, instanced, repeated_keys};
 use crate::graph::{Location, Srf};
 use crate::lint::rules::prelude::*;
 use crate::schema::Role;
@@ -12,8 +12,8 @@ pub(super) static ROOT_RULE: Rule = Rule {
     required: "each Environment Root has a frame of its own",
     mend: "merge the two Environment Roots",
     checks: &[
-        Check::Each(&[Class::TransmittalRoot], distinct_roots),
-        Check::Each(&[Class::Location], location),
+        Check::Each(&[Class::TransmittalRoot], check_distinct_roots),
+        Check::Each(&[Class::Location], check_location),
     ],
 };
 
@@ -24,9 +24,9 @@ pub(super) static MODEL_RULE: Rule = Rule {
     required: "a Model can be placed in the frame of each of its instances",
     mend: "give the instance a Transformation",
     checks: &[
-        Check::Each(INSTANCES, instance),
-        Check::Each(&[Class::Model], moving_parts),
-        Check::Each(&[Class::ReferenceSurface], surface),
+        Check::Each(INSTANCES, check_instance),
+        Check::Each(&[Class::Model], check_moving_parts),
+        Check::Each(&[Class::ReferenceSurface], check_surface),
     ],
 };
 
@@ -36,12 +36,12 @@ fn is_lsr(srf: Srf<'_>) -> bool {
 
 /// The Model that an object is in, if its frame is LSR.
 pub(super) fn lsr_model<'a>(object: Object<'_>, context: &Context<'a>) -> Option<Object<'a>> {
-    let scope = context.scopes().of(object)?;
+    let scope = context.srf_scope(object)?;
     (scope.owner.is_a(Class::Model) && is_lsr(scope.srf)).then_some(scope.owner)
 }
 
-/// Names two unequal frames so that they read differently.
-pub(super) fn contrast(a: Srf<'_>, b: Srf<'_>) -> [String; 2] {
+/// The names of two unequal frames. If those are the same, each gains the field that differs.
+pub(super) fn distinct_names(a: Srf<'_>, b: Srf<'_>) -> [String; 2] {
     let names = [a, b].map(|srf| srf.to_string());
     let mut members = a.value().members().zip(b.value().members());
     match members.find(|((_, a), (_, b))| a != b).filter(|_| names[0] == names[1]) {
@@ -50,17 +50,17 @@ pub(super) fn contrast(a: Srf<'_>, b: Srf<'_>) -> [String; 2] {
     }
 }
 
-fn distinct_roots(root: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_distinct_roots(root: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     let roots = root.components_of(Class::EnvironmentRoot);
-    for (root, first) in namesakes(roots, |root| Some(Srf::of(root)?.value().packed())) {
+    for (root, first) in repeated_keys(roots, |root| Some(Srf::of(root)?.value().packed())) {
         sink.add(&ROOT_RULE, root, format!("it has the same frame as {first}"))
             .field("srf_context_info");
     }
 }
 
 /// Serves both rules, so that each Location is looked at once.
-fn location(location: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
-    let Some(scope) = context.scopes().of(location) else { return };
+fn check_location(location: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
+    let Some(scope) = context.srf_scope(location) else { return };
     let rule = match scope.owner.class() {
         Class::Model => &MODEL_RULE,
         Class::EnvironmentRoot | Class::PropertyGrid => &ROOT_RULE,
@@ -80,7 +80,7 @@ fn location(location: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
         }
         return;
     }
-    // The field checks speak for latitudes, longitudes and numbers that are not finite.
+    // The field checks report bad latitudes, longitudes and numbers that are not finite.
     let is_projected = scope.frame.as_ref().is_some_and(|frame| frame.is_curved())
         && !matches!(srf.template(), Some("CELESTIODETIC" | "PLANETODETIC"));
     let Some(coordinate) = Location::new(location).map(|it| it.coordinate()) else { return };
@@ -91,9 +91,9 @@ fn location(location: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
     }
 }
 
-fn instance(instance: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
+fn check_instance(instance: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
     let Some((half, model)) = instanced(instance) else { return };
-    let (Some(inner), Some(scope)) = (Srf::of(model), context.scopes().of(instance)) else {
+    let (Some(inner), Some(scope)) = (Srf::of(model), context.srf_scope(instance)) else {
         return;
     };
     let outer = scope.srf;
@@ -105,7 +105,7 @@ fn instance(instance: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
     };
     if !is_lsr(inner) {
         if inner != outer {
-            let [inner, outer] = contrast(inner, outer);
+            let [inner, outer] = distinct_names(inner, outer);
             sink.add(
                 &MODEL_RULE,
                 instance,
@@ -144,7 +144,7 @@ fn axes(lsr: Srf<'_>) -> Option<[Option<&'static str>; 2]> {
     Some(["forward_direction", "up_direction"].map(|name| parameters.label(name)))
 }
 
-fn moving_parts<'a>(model: Object<'a>, context: &Context<'a>, sink: &mut Sink) {
+fn check_moving_parts<'a>(model: Object<'a>, context: &Context<'a>, sink: &mut Sink) {
     if !model.is_set("has_moving_parts") || lsr_model(model, context).is_none() {
         return;
     }
@@ -166,7 +166,7 @@ fn moving_parts<'a>(model: Object<'a>, context: &Context<'a>, sink: &mut Sink) {
     }
 }
 
-fn surface(surface: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
+fn check_surface(surface: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
     if let Some(model) = lsr_model(surface, context) {
         sink.add(&MODEL_RULE, model, format!("it is LSR, and holds {surface}"))
             .required("an LSR Model holds no Reference Surface")

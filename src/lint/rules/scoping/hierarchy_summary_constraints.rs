@@ -1,6 +1,6 @@
 //! Hierarchy Summary Items against the DRM, and against the hierarchies that they describe.
 
-use super::is_half;
+use super::is_geometry_or_feature_model;
 use super::summary_items::{impossibility, sound_subject, totals};
 use crate::lint::rules::prelude::*;
 
@@ -11,8 +11,8 @@ pub(super) static RULE: Rule = Rule {
     required: "a hierarchy summary gives the classes and counts of the hierarchy that it stands for",
     mend: "correct the item, or remove it",
     checks: &[
-        Check::Each(&[Class::EnvironmentRoot, Class::Model], top_items),
-        Check::Each(&[Class::HierarchySummaryItem], item),
+        Check::Each(&[Class::EnvironmentRoot, Class::Model], check_top_items),
+        Check::Each(&[Class::HierarchySummaryItem], check_item),
     ],
 };
 
@@ -20,8 +20,9 @@ fn exact_count(item: Object<'_>) -> Option<i64> {
     item.integer("multiplicity").filter(|_| item.label("multiplicity_meaning") == Some("EXACT"))
 }
 
-fn top_items(owner: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
-    let holders = || owner.components().filter(|&it| is_half(it)).chain([owner]);
+fn check_top_items(owner: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+    let holders =
+        || owner.components().filter(|&it| is_geometry_or_feature_model(it)).chain([owner]);
     for kind in [Class::GeometryHierarchy, Class::FeatureHierarchy] {
         let mut items = owner
             .components_of(Class::HierarchySummaryItem)
@@ -47,7 +48,7 @@ fn top_items(owner: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     }
 }
 
-fn item(item: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_item(item: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     let Some(class) = sound_subject(item) else { return };
     // Its branches hang from its Separating Plane Relations, and are not limited in number.
     let (parent, is_direct) = match class {

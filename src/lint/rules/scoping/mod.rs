@@ -45,18 +45,18 @@ pub(super) static RULES: &[&Rule] = &[
 
 const INSTANCES: &[Class] = &[Class::GeometryModelInstance, Class::FeatureModelInstance];
 
-/// The Geometry Model or Feature Model that an instance refers to, and the Model that it is half of.
+/// The Geometry Model or Feature Model that an instance refers to, and the Model that holds it.
 fn instanced(instance: Object<'_>) -> Option<(Object<'_>, Object<'_>)> {
-    let half = instance.associates().find(|&it| is_half(it))?;
+    let half = instance.associates().find(|&it| is_geometry_or_feature_model(it))?;
     Some((half, half.model()?))
 }
 
-fn is_half(object: Object<'_>) -> bool {
+fn is_geometry_or_feature_model(object: Object<'_>) -> bool {
     matches!(object.class(), Class::GeometryModel | Class::FeatureModel)
 }
 
-/// Each object whose key an earlier one has, with the first of those.
-fn namesakes<'a, K: Hash + Eq>(
+/// Each object that repeats the key of an earlier one, as the pair (repeat, first).
+fn repeated_keys<'a, K: Hash + Eq>(
     objects: impl Iterator<Item = Object<'a>>,
     key: impl Fn(Object<'a>) -> Option<K>,
 ) -> impl Iterator<Item = (Object<'a>, Object<'a>)> {

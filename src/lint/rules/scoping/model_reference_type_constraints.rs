@@ -1,6 +1,6 @@
 //! What a Model's `model_reference_type` allows.
 
-use super::{INSTANCES, instanced, namesakes};
+use super::{INSTANCES, instanced, repeated_keys};
 use crate::lint::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -9,19 +9,22 @@ pub(super) static RULE: Rule = Rule {
     summary: "A Model is named or used against its reference type",
     required: "a ROOT or ROOT_AND_COMPONENT Model has a name that no other in its library has",
     mend: "rename one of them",
-    checks: &[Check::Each(&[Class::ModelLibrary], names), Check::Each(INSTANCES, instance)],
+    checks: &[
+        Check::Each(&[Class::ModelLibrary], check_names),
+        Check::Each(INSTANCES, check_instance),
+    ],
 };
 
 fn is_component(model: Object<'_>) -> bool {
     model.label("model_reference_type") == Some("COMPONENT")
 }
 
-fn names(library: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
-    // With the roots first, the first of a name is a root if any is.
+fn check_names(library: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+    // A root Model's name must be unique. Roots go first, so that each clash is found against one.
     let models =
         |kind| library.components_of(Class::Model).filter(move |&it| is_component(it) == kind);
     let name = |model| Some(Object::text(model, "name")).filter(|name| !name.is_empty());
-    for (model, first) in namesakes(models(false).chain(models(true)), name) {
+    for (model, first) in repeated_keys(models(false).chain(models(true)), name) {
         if !is_component(first) {
             let found = format!("its name {:?} is also that of {first}", model.text("name"));
             sink.add(&RULE, model, found).field("name");
@@ -29,8 +32,8 @@ fn names(library: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     }
 }
 
-fn instance(instance: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
-    if let Some(scope) = context.scopes().of(instance)
+fn check_instance(instance: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
+    if let Some(scope) = context.srf_scope(instance)
         && scope.owner.is_a(Class::EnvironmentRoot)
         && let Some((_, model)) = instanced(instance)
         && is_component(model)

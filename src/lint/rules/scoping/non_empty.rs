@@ -1,6 +1,6 @@
 //! Environment Roots and Models with nothing in them.
 
-use super::is_half;
+use super::is_geometry_or_feature_model;
 use crate::lint::rules::prelude::*;
 
 pub(super) static ROOT_RULE: Rule = Rule {
@@ -9,7 +9,7 @@ pub(super) static ROOT_RULE: Rule = Rule {
     summary: "An Environment Root has neither geometry nor features",
     required: "an Environment Root has a Geometry Hierarchy, a Feature Hierarchy or both",
     mend: "add a hierarchy, or remove the Environment Root",
-    checks: &[Check::Each(&[Class::EnvironmentRoot], root)],
+    checks: &[Check::Each(&[Class::EnvironmentRoot], check_root)],
 };
 
 pub(super) static MODEL_RULE: Rule = Rule {
@@ -18,7 +18,7 @@ pub(super) static MODEL_RULE: Rule = Rule {
     summary: "A Model is empty without being marked so, or marked so without being empty",
     required: "a Model has content, or else is wholly empty, classified OBJECT and ROOT_AND_COMPONENT",
     mend: "add the missing hierarchy, or remove what is empty",
-    checks: &[Check::Each(&[Class::Model], model)],
+    checks: &[Check::Each(&[Class::Model], check_model)],
 };
 
 /// Whether an Environment Root, Geometry Model or Feature Model surely has no hierarchy.
@@ -31,17 +31,17 @@ fn is_empty(object: Object<'_>) -> bool {
 pub(super) fn is_empty_model(model: Object<'_>) -> bool {
     model.is_a(Class::Model)
         && model.has_all_components()
-        && model.components().filter(|&it| is_half(it)).all(is_empty)
+        && model.components().filter(|&it| is_geometry_or_feature_model(it)).all(is_empty)
 }
 
-fn root(root: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_root(root: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     if is_empty(root) {
         sink.add(&ROOT_RULE, root, "it has no hierarchy");
     }
 }
 
-fn model(model: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
-    let halves = || model.components().filter(|&it| is_half(it));
+fn check_model(model: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+    let halves = || model.components().filter(|&it| is_geometry_or_feature_model(it));
     if !model.has_all_components() || !halves().all(Object::has_all_components) {
         return;
     }

@@ -12,13 +12,16 @@ pub(super) static RULE: Rule = Rule {
     summary: "A Primitive Summary Item describes a primitive that is not there, or cannot be",
     required: "a primitive summary is a legal pattern that something in its Model or Environment Root fits",
     mend: "correct the item, or remove it",
-    checks: &[Check::Each(&[Class::PrimitiveSummaryItem], legality), Check::Document(presence)],
+    checks: &[
+        Check::Each(&[Class::PrimitiveSummaryItem], check_legality),
+        Check::Document(check_presence),
+    ],
 };
 
 /// The levels of a pattern that are compared. What lies deeper is taken to fit.
 const LEVELS: u8 = 8;
 
-/// Zero leaves the number open.
+/// `None` for a multiplicity of 0, which stands for any number.
 fn count(item: Object<'_>) -> Option<i64> {
     item.integer("multiplicity").filter(|&count| count != 0)
 }
@@ -33,13 +36,13 @@ fn illegal_children(item: Object<'_>) -> impl Iterator<Item = (Object<'_>, Strin
         .filter_map(move |it| Some((it, impossibility(class?, sound_subject(it)?, count(it))?)))
 }
 
-fn legality(item: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
+fn check_legality(item: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     for (child, found) in illegal_children(item) {
         sink.add(&RULE, child, found);
     }
 }
 
-fn presence(context: &Context<'_>, sink: &mut Sink) {
+fn check_presence(context: &Context<'_>, sink: &mut Sink) {
     let trees = context.trees();
     let mut unmatched = FxHashMap::default();
     for tree in trees.all().iter().filter(|tree| !tree.is_partial) {
@@ -55,7 +58,7 @@ fn presence(context: &Context<'_>, sink: &mut Sink) {
             unmatched.insert(owner, items);
         }
     }
-    let mut matcher = Matcher::default();
+    let mut matcher = PatternMatcher::default();
     for object in context.transmittal().objects() {
         if unmatched.is_empty() {
             break;
@@ -76,9 +79,9 @@ fn presence(context: &Context<'_>, sink: &mut Sink) {
 
 /// Remembers what it decided below the top, so that shared components are compared once.
 #[derive(Default)]
-struct Matcher<'a>(FxHashMap<(Object<'a>, Object<'a>, u8), bool>);
+struct PatternMatcher<'a>(FxHashMap<(Object<'a>, Object<'a>, u8), bool>);
 
-impl<'a> Matcher<'a> {
+impl<'a> PatternMatcher<'a> {
     /// Whether an object of the item's class has the components that the item's children ask for.
     fn fits(&mut self, item: Object<'a>, object: Object<'a>, levels: u8) -> bool {
         if levels == 0 || children(item).next().is_none() {

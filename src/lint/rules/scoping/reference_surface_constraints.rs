@@ -1,7 +1,7 @@
 //! What can serve as a surface, and where.
 
-use super::classification::Qualified;
-use super::frames::{contrast, lsr_model};
+use super::classification::QualifiedClassification;
+use super::frames::{distinct_names, lsr_model};
 use crate::graph::Srf;
 use crate::lint::rules::prelude::*;
 
@@ -15,7 +15,7 @@ pub(super) static RULE: Rule = Rule {
 };
 
 fn check<'a>(surface: Object<'a>, context: &Context<'a>, sink: &mut Sink) {
-    let Some(srf) = context.scopes().of(surface).map(|scope| scope.srf) else { return };
+    let Some(srf) = context.srf_scope(surface).map(|scope| scope.srf) else { return };
     if let Some(model) = lsr_model(surface, context) {
         sink.add(&RULE, surface, format!("it is in the LSR {model}"))
             .mend("move it to a hierarchy above the Model's instances");
@@ -23,10 +23,11 @@ fn check<'a>(surface: Object<'a>, context: &Context<'a>, sink: &mut Sink) {
         sink.add(&RULE, surface, format!("its frame, {srf}, has no heights")).mend("remove it");
     }
     let Some(source) = surface.associate(Class::GeometryHierarchy) else { return };
-    let Some(source_srf) = context.scopes().of(source).map(|scope| scope.srf) else { return };
+    let Some(source_srf) = context.srf_scope(source).map(|scope| scope.srf) else { return };
     if source.is_a(Class::PropertyGridHookPoint) {
-        let lacks =
-            source.components_of(Class::PropertyGrid).map(|grid| lack(grid, source_srf, surface));
+        let lacks = source
+            .components_of(Class::PropertyGrid)
+            .map(|grid| why_unfit(grid, source_srf, surface));
         if let Some(lacks) = lacks.collect::<Option<Vec<_>>>()
             && let Some(first) = lacks.first()
             && source.has_all_components()
@@ -35,7 +36,7 @@ fn check<'a>(surface: Object<'a>, context: &Context<'a>, sink: &mut Sink) {
                 .required("a grid has the hook point's frame, two horizontal axes, a column of heights and the surface's classification");
         }
     } else if source_srf != srf {
-        let [here, there] = contrast(srf, source_srf);
+        let [here, there] = distinct_names(srf, source_srf);
         sink.add(&RULE, surface, format!("it is in {here}, but its {source} is in {there}"));
     }
     if source.is_a(Class::LodRelatedGeometry) && source.label("lod_data_type") == Some("VOLUME") {
@@ -45,7 +46,7 @@ fn check<'a>(surface: Object<'a>, context: &Context<'a>, sink: &mut Sink) {
 }
 
 /// Why a grid cannot be the surface, if it surely cannot.
-fn lack<'a>(grid: Object<'a>, srf: Srf<'a>, surface: Object<'a>) -> Option<&'static str> {
+fn why_unfit<'a>(grid: Object<'a>, srf: Srf<'a>, surface: Object<'a>) -> Option<&'static str> {
     let has_axis = |ordinal: &str| {
         let mut types = grid.components_of(Class::Axis).filter_map(|axis| axis.label("axis_type"));
         types.any(|label| label.starts_with("SPATIAL_") && label.ends_with(ordinal))
@@ -67,8 +68,8 @@ fn lack<'a>(grid: Object<'a>, srf: Srf<'a>, surface: Object<'a>) -> Option<&'sta
     } else if !grid.components_of(Class::TablePropertyDescription).any(is_height) {
         Some("has no column of heights, elevations or depths")
     } else {
-        let is_alike =
-            Qualified::of(surface)?.may_be_that_of(grid.component(Class::ClassificationData)?);
+        let is_alike = QualifiedClassification::of(surface)?
+            .may_be_that_of(grid.component(Class::ClassificationData)?);
         (!is_alike).then_some("is classified otherwise")
     }
 }

@@ -1,6 +1,6 @@
 //! What summary items have in common, and the rule against summarising a class twice.
 
-use super::namesakes;
+use super::repeated_keys;
 use crate::lint::rules::prelude::*;
 use crate::schema::Role;
 use crate::validate::fields;
@@ -15,7 +15,7 @@ pub(super) static RULE: Rule = Rule {
 };
 
 fn check(summary: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
-    for (item, first) in namesakes(summary.components_of(Class::DrmClassSummaryItem), subject) {
+    for (item, first) in repeated_keys(summary.components_of(Class::DrmClassSummaryItem), subject) {
         let Some(class) = subject(item) else { continue };
         sink.add(&RULE, item, format!("it summarises {class}, as {first} does"));
     }
@@ -26,7 +26,7 @@ pub(super) fn subject(item: Object<'_>) -> Option<Class> {
     Class::from_code(item.integer("drm_class")?.try_into().ok()?)
 }
 
-/// [`subject`], unless the field checks already object to the item.
+/// [`subject`], unless the field checks already report the item.
 pub(super) fn sound_subject(item: Object<'_>) -> Option<Class> {
     let mut is_sound = true;
     fields::check(item, &mut |_| is_sound = false);
@@ -63,7 +63,7 @@ pub(super) fn impossibility(parent: Class, child: Class, count: Option<i64>) -> 
 }
 
 /// For each class that an item's children summarise, how many of it they come to. A class is left
-/// out if one count is open, or if another child's class overlaps it.
+/// out if one count is unspecified, or if another child's class overlaps it.
 pub(super) fn totals(item: Object<'_>, count: fn(Object<'_>) -> Option<i64>) -> Vec<(Class, i64)> {
     let mut totals: Vec<(Class, Option<i64>)> = Vec::new();
     for child in item.components_of(item.class()) {

@@ -15,28 +15,44 @@ pub(super) static RULE: Rule = Rule {
 /// A field that says where something is present.
 struct Presence {
     field: &'static str,
-    /// Classes that must be owned up to where they are.
-    proof: &'static [Class],
-    /// Classes that, anywhere in the transmittal, make a further claim plausible.
-    excuse: &'static [Class],
+    /// If a tree holds one of these classes, the field must name that kind of tree.
+    required_by: &'static [Class],
+    /// If the transmittal holds one of these anywhere, the field may name more than can be shown.
+    allowed_by: &'static [Class],
 }
 
 const PRESENCES: &[Presence] = {
     use Class::*;
     &[
-        Presence { field: "features_present", proof: &[FeatureRepresentation], excuse: &[] },
-        Presence { field: "geometry_present", proof: &[GeometryRepresentation], excuse: &[] },
-        Presence { field: "geometry_topology_present", proof: &[GeometryTopology], excuse: &[] },
-        Presence { field: "data_tables_present", proof: &[DataTable], excuse: &[DataTableLibrary] },
+        Presence {
+            field: "features_present",
+            required_by: &[FeatureRepresentation],
+            allowed_by: &[],
+        },
+        Presence {
+            field: "geometry_present",
+            required_by: &[GeometryRepresentation],
+            allowed_by: &[],
+        },
+        Presence {
+            field: "geometry_topology_present",
+            required_by: &[GeometryTopology],
+            allowed_by: &[],
+        },
+        Presence {
+            field: "data_tables_present",
+            required_by: &[DataTable],
+            allowed_by: &[DataTableLibrary],
+        },
         Presence {
             field: "priority_values_present",
-            proof: &[RenderingPriorityLevel],
-            excuse: &[OverloadPriorityIndex, PropertySet],
+            required_by: &[RenderingPriorityLevel],
+            allowed_by: &[OverloadPriorityIndex, PropertySet],
         },
         Presence {
             field: "terrain_lods_present",
-            proof: &[],
-            excuse: &[BaseLodData, ContinuousLodRelatedGeometry],
+            required_by: &[],
+            allowed_by: &[BaseLodData, ContinuousLodRelatedGeometry],
         },
     ]
 };
@@ -77,16 +93,16 @@ pub(in crate::lint) fn summary_corrections<'a>(
     }
     let (trees, is_damaged) = (context.trees(), context.reach().is_partial);
     let mut corrections = Vec::new();
-    for &Presence { field, proof, excuse } in PRESENCES {
+    for &Presence { field, required_by, allowed_by } in PRESENCES {
         let Some(stated) = PLACES.iter().position(|&it| summary.label(field) == Some(it)) else {
             continue;
         };
-        let is_excused = is_damaged || trees.classes.has(excuse);
-        let mut right = if is_excused { stated } else { 0 };
+        let may_claim_more = is_damaged || trees.classes.has(allowed_by);
+        let mut right = if may_claim_more { stated } else { 0 };
         for tree in trees.all().iter().filter(|tree| transmittal.is_own(tree.owner.handle())) {
             let place = 1 << usize::from(tree.is_model());
             if right & place == 0
-                && (tree.classes.has(proof) || tree.is_partial && stated & place != 0)
+                && (tree.classes.has(required_by) || tree.is_partial && stated & place != 0)
             {
                 right |= place;
             }

@@ -12,7 +12,8 @@ const EXEMPT: u32 = u32::MAX - 1;
 pub(in crate::lint) struct Trees<'a> {
     trees: Vec<Tree<'a>>,
     of_handle: Vec<u32>,
-    /// The topmost objects that a tree shares with an earlier one, each with the later tree's owner.
+    /// The topmost objects that a tree shares with an earlier one, each with the later tree's
+    /// owner.
     pub(super) shared: Vec<(Object<'a>, Object<'a>)>,
     /// The classes that the transmittal's own root reaches.
     pub(super) classes: ClassSet,
@@ -119,7 +120,8 @@ impl<'a> Trees<'a> {
                     other => {
                         self.trees[other as usize].overlaps = true;
                         (tree.overlaps, tree.is_partial) = (true, true);
-                        // Another transmittal uses a published object in the only way there is.
+                        // Sharing a published object is the only way for another transmittal to
+                        // use it, so that is no fault.
                         let owners = [owner, self.trees[other as usize].owner];
                         if owners.iter().all(|it| it.transmittal().is_own(it.handle())) {
                             self.shared.push((object, owner));

@@ -13,7 +13,7 @@ pub(super) static DAMAGED_OBJECT: Rule = Rule {
     summary: "An object, its bulk data or a part of the file cannot be read",
     required: "every object and all bulk data can be read in full",
     mend: "get a fresh copy of the transmittal, or have it written again",
-    checks: &[Check::Document(records), Check::Document(bulk_data)],
+    checks: &[Check::Document(check_records), Check::Document(check_bulk_data)],
 };
 
 pub(super) static ABSTRACT_CLASS: Rule = Rule {
@@ -22,10 +22,10 @@ pub(super) static ABSTRACT_CLASS: Rule = Rule {
     summary: "An object is of an abstract class",
     required: "every object is of a concrete class",
     mend: "replace it with an object of a concrete subclass",
-    checks: &[Check::Document(abstract_classes)],
+    checks: &[Check::Document(check_abstract_classes)],
 };
 
-fn records(context: &Context<'_>, sink: &mut Sink) {
+fn check_records(context: &Context<'_>, sink: &mut Sink) {
     for fault in context.faults() {
         let (place, found) = match fault {
             Fault::DamagedObject { object, cause } => (Some(*object), cause.clone()),
@@ -36,8 +36,8 @@ fn records(context: &Context<'_>, sink: &mut Sink) {
     }
 }
 
-fn bulk_data(context: &Context<'_>, sink: &mut Sink) {
-    // Its own fields and its components' say how the data is laid out.
+fn check_bulk_data(context: &Context<'_>, sink: &mut Sink) {
+    // Bulk data can be judged only if the fields and components that give its layout are readable.
     let is_described = |owner: &Object<'_>| {
         owner.has_all_components()
             && owner.components().chain([*owner]).all(|part| part.fields().is_some())
@@ -55,7 +55,7 @@ fn bulk_data(context: &Context<'_>, sink: &mut Sink) {
     }
 }
 
-fn abstract_classes(context: &Context<'_>, sink: &mut Sink) {
+fn check_abstract_classes(context: &Context<'_>, sink: &mut Sink) {
     for fault in context.faults() {
         if let Fault::AbstractClass { object } = *fault {
             sink.add_at(&ABSTRACT_CLASS, Some(object), "its class is abstract".into());

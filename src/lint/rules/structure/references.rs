@@ -14,7 +14,7 @@ pub(super) static DANGLING_REFERENCE: Rule = Rule {
     summary: "A reference or a published label leads to no object",
     required: "every reference within the transmittal leads to a live object",
     mend: "restore the object, or remove the reference to it",
-    checks: &[Check::Document(dangling)],
+    checks: &[Check::Document(check_dangling)],
 };
 
 pub(super) static ONE_WAY_LINK: Rule = Rule {
@@ -24,9 +24,9 @@ pub(super) static ONE_WAY_LINK: Rule = Rule {
     required: "both ends record a two-way relationship, with the same link object",
     mend: "add the missing half, or remove this one",
     checks: &[
-        Check::Document(half_compositions),
-        Check::Document(half_associations),
-        Check::Document(crossings),
+        Check::Document(check_half_compositions),
+        Check::Document(check_half_associations),
+        Check::Document(check_crossings),
     ],
 };
 
@@ -36,10 +36,10 @@ pub(super) static UNRESOLVED_REFERENCE: Rule = Rule {
     summary: "Objects of another transmittal are referred to, and could not be loaded",
     required: "the other transmittal can be found, and publishes objects under these labels",
     mend: "make sure that the other transmittal is delivered too, and lint with links followed",
-    checks: &[Check::Document(unresolved)],
+    checks: &[Check::Document(check_unresolved)],
 };
 
-fn dangling(context: &Context<'_>, sink: &mut Sink) {
+fn check_dangling(context: &Context<'_>, sink: &mut Sink) {
     for fault in context.faults() {
         let (place, what, target) = match fault {
             Fault::Dangling { object, role, is_link, target }
@@ -58,7 +58,7 @@ fn dangling(context: &Context<'_>, sink: &mut Sink) {
     }
 }
 
-fn half_compositions(context: &Context<'_>, sink: &mut Sink) {
+fn check_half_compositions(context: &Context<'_>, sink: &mut Sink) {
     let transmittal = context.transmittal();
     for fault in context.faults() {
         if let Fault::OneWayLink { object, role, other, link } = *fault
@@ -71,7 +71,7 @@ fn half_compositions(context: &Context<'_>, sink: &mut Sink) {
     }
 }
 
-fn half_associations(context: &Context<'_>, sink: &mut Sink) {
+fn check_half_associations(context: &Context<'_>, sink: &mut Sink) {
     let transmittal = context.transmittal();
     for (from, to) in transmittal.associations() {
         if context.reach().contains(if transmittal.is_own(from) { from } else { to })
@@ -86,7 +86,7 @@ fn half_associations(context: &Context<'_>, sink: &mut Sink) {
     }
 }
 
-/// Puts a half that `object` has with `other` at whichever end is in the linted file.
+/// Reports a link that only `object` stores, at whichever of its ends is in the linted file.
 fn one_way(sink: &mut Sink, object: Object<'_>, role: Role, other: Object<'_>, link: &str) {
     let is_own = |end: Object<'_>| end.transmittal().is_own(end.handle());
     let (place, found) = match is_own(object) {
@@ -99,8 +99,9 @@ fn one_way(sink: &mut Sink, object: Object<'_>, role: Role, other: Object<'_>, l
     }
 }
 
-/// What is usually judged at the end of a composition that lies in the other transmittal.
-fn crossings(context: &Context<'_>, sink: &mut Sink) {
+/// Checks compositions between two transmittals. Their faults would usually be reported at the end
+/// in the other transmittal, whose findings are dropped, so they are reported at the end here.
+fn check_crossings(context: &Context<'_>, sink: &mut Sink) {
     let transmittal = context.transmittal();
     let mut counted = FxHashSet::default();
     for &Crossing { aggregate, component, links } in &transmittal.links.crossings {
@@ -157,14 +158,14 @@ fn crossings(context: &Context<'_>, sink: &mut Sink) {
 }
 
 /// One finding for each cause, on the first object that it affects.
-fn unresolved(context: &Context<'_>, sink: &mut Sink) {
+fn check_unresolved(context: &Context<'_>, sink: &mut Sink) {
     let transmittal = context.transmittal();
     let mut uses = transmittal.uses(|object| context.reach().contains(object.handle()));
     for reference in uses.unfollowed {
         let entry = sink.add(&UNRESOLVED_REFERENCE, reference.object, reference.to_string());
         if let Some(why) = reference.why {
             entry.mend(why.mend);
-            // That finding tells of any damage.
+            // This finding already covers any damage to that transmittal.
             uses.entrances.remove(reference.external.urn.as_str());
         }
     }

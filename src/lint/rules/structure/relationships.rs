@@ -113,10 +113,10 @@ fn report(object: Object<'_>, role: Role, fault: RelationshipFault<'_>, sink: &m
                 Direction::From => format!("incoming {other} association"),
                 _ => format!("{other} {role}"),
             };
-            let entry = sink.add(miscounted, object, format!("it has {}", number(count, &noun)));
+            let entry = sink.add(miscounted, object, format!("it has {}", counted(count, &noun)));
             entry.required(format!("each {class} has {}", limits(relationship, &noun)));
             if count < min {
-                entry.mend(format!("give it {}", number(min - count, &noun)));
+                entry.mend(format!("give it {}", counted(min - count, &noun)));
             } else if role != Role::Aggregate {
                 entry.mend(format!("remove {} of them", count - relationship.max.unwrap_or(count)));
             }
@@ -138,14 +138,14 @@ fn report(object: Object<'_>, role: Role, fault: RelationshipFault<'_>, sink: &m
 
 fn limits(relationship: &Relationship, noun: &str) -> String {
     match (relationship.min, relationship.max) {
-        (min, None) => format!("at least {}", number(min, noun)),
-        (0, Some(max)) => format!("at most {}", number(max, noun)),
-        (min, Some(max)) if min == max => format!("exactly {}", number(max, noun)),
-        (min, Some(max)) => format!("{min} to {}", number(max, noun)),
+        (min, None) => format!("at least {}", counted(min, noun)),
+        (0, Some(max)) => format!("at most {}", counted(max, noun)),
+        (min, Some(max)) if min == max => format!("exactly {}", counted(max, noun)),
+        (min, Some(max)) => format!("{min} to {}", counted(max, noun)),
     }
 }
 
-fn number(count: u32, noun: &str) -> String {
+fn counted(count: u32, noun: &str) -> String {
     match count {
         0 => format!("no {noun}"),
         1 => format!("1 {noun}"),

@@ -14,7 +14,7 @@ pub(super) static RULE: Rule = Rule {
     checks: &[Check::Document(check)],
 };
 
-/// One finding for the top of each tree.
+/// One finding for each unreachable tree, at its topmost object.
 fn check(context: &Context<'_>, sink: &mut Sink) {
     let reach = context.reach();
     if reach.is_partial {
@@ -23,7 +23,7 @@ fn check(context: &Context<'_>, sink: &mut Sink) {
     let transmittal = context.transmittal();
     let handles = (0..transmittal.handle_count()).map(Handle).filter(|&it| !reach.contains(it));
     let mut unreached: Vec<_> = handles.filter_map(|it| transmittal.object(it)).collect();
-    // An object with an aggregate is a top only in a cycle.
+    // Objects with no aggregate go first, so one with an aggregate is reported only in a cycle.
     unreached.sort_by_cached_key(|object| object.aggregates().next().is_some());
     let mut covered = FxHashSet::default();
     for top in unreached {

@@ -1,6 +1,6 @@
-//! An edge knows the faces that it bounds, and a face the volumes.
+//! An edge lists the faces that it bounds, and a face the volumes.
 
-use super::network::{Kind, Network};
+use super::network::{Network, TopologyKind};
 use crate::lint::rules::common::has_all_associates;
 use crate::lint::rules::prelude::*;
 
@@ -23,9 +23,10 @@ pub(super) static FACES: Rule = Rule {
 };
 
 pub(super) fn check<'a>(network: &Network<'a>, context: &Context<'a>, sink: &mut Sink) {
-    for (rule, parts, owners, from_level) in
-        [(&EDGES, Kind::Edge, Kind::Face, 3), (&FACES, Kind::Face, Kind::Volume, 0)]
-    {
+    for (rule, parts, owners, from_level) in [
+        (&EDGES, TopologyKind::Edge, TopologyKind::Face, 3),
+        (&FACES, TopologyKind::Face, TopologyKind::Volume, 0),
+    ] {
         for part in network.all(parts) {
             for owner in owners.associates(part).filter(|&it| network.is_whole(it)) {
                 // A universal face or volume may leave its boundary out.

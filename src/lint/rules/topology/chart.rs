@@ -3,7 +3,7 @@
 use glam::{DMat3, DVec3};
 use rustc_hash::FxHashMap;
 
-use super::network::{Boundary, Kind, Network};
+use super::network::{Boundary, Network, TopologyKind};
 use crate::graph::{Location, Object};
 use crate::lint::Context;
 use crate::lint::rules::common::node_location;
@@ -27,7 +27,7 @@ pub(super) struct Chart<'a> {
 impl<'a> Chart<'a> {
     pub fn new(network: &Network<'a>, context: &Context<'a>) -> Self {
         let mut chart = Self::default();
-        for node in network.all(Kind::Node) {
+        for node in network.all(TopologyKind::Node) {
             if let Some((frame, point)) =
                 node_location(node).and_then(|it| chart.place(it, context))
             {
@@ -35,7 +35,7 @@ impl<'a> Chart<'a> {
                 chart.frames.insert(node, frame);
             }
         }
-        for edge in network.all(Kind::Edge) {
+        for edge in network.all(TopologyKind::Edge) {
             chart.trace(edge, network, context);
         }
         chart
@@ -46,7 +46,7 @@ impl<'a> Chart<'a> {
         location: Object<'a>,
         context: &Context<'a>,
     ) -> Option<(Object<'a>, DVec3)> {
-        let scope = context.scopes().of(location)?;
+        let scope = context.srf_scope(location)?;
         let (frame, point) = (scope.frame.as_ref()?, scope.point(location)?);
         if !frame.is_curved() {
             return Some((scope.owner, point));
@@ -83,7 +83,7 @@ impl<'a> Chart<'a> {
         Some(())
     }
 
-    /// Positions can be compared only if this is the same.
+    /// The owner of its frame. Positions can be compared only within one frame.
     pub fn frame(&self, node_or_edge: Object<'a>) -> Option<Object<'a>> {
         self.frames.get(&node_or_edge).copied()
     }

@@ -1,8 +1,9 @@
-//! What a face or volume lists as its contents is inside it, and at high levels the converse.
+//! What a face or volume lists as its contents lies inside it. At high topology levels, it also
+//! lists all that lies inside it.
 
 use super::chart::Chart;
-use super::network::{Kind, Network, is_feature};
-use super::region::{Index, Region, Side, bounds, index, near};
+use super::network::{Network, TopologyKind, is_feature};
+use super::region::{BoxIndex, Containment, Region, bounds, index, near};
 use crate::lint::rules::common::has_all_associates;
 use crate::lint::rules::prelude::*;
 use rustc_hash::FxHashMap;
@@ -25,7 +26,7 @@ pub(super) static EDGES: Rule = Rule {
     checks: &[],
 };
 
-struct Survey<'s, 'a> {
+struct ContainmentCheck<'s, 'a> {
     network: &'s Network<'a>,
     chart: &'s Chart<'a>,
     context: &'s Context<'a>,
@@ -37,36 +38,40 @@ pub(super) fn check<'a>(
     context: &Context<'a>,
     sink: &mut Sink,
 ) {
-    let survey = Survey { network, chart, context };
-    for owner in network.all(Kind::Face).chain(network.all(Kind::Volume)) {
-        survey.check_listed(owner, sink);
+    let containment = ContainmentCheck { network, chart, context };
+    for owner in network.all(TopologyKind::Face).chain(network.all(TopologyKind::Volume)) {
+        containment.check_listed(owner, sink);
     }
     for &(union, level) in network.unions.iter().filter(|&&(_, level)| level >= 3) {
-        let nodes =
-            Kind::Node.members(union).filter_map(|it| Some((bounds(&[chart.point(it)?], 0.0), it)));
+        let nodes = TopologyKind::Node
+            .members(union)
+            .filter_map(|it| Some((bounds(&[chart.point(it)?], 0.0), it)));
         let nodes = index(nodes);
-        Kind::Face.members(union).for_each(|face| survey.check_unlisted(face, &[&nodes], sink));
+        TopologyKind::Face
+            .members(union)
+            .for_each(|face| containment.check_unlisted(face, &[&nodes], sink));
         if level == 5 {
-            let edges = Kind::Edge
+            let edges = TopologyKind::Edge
                 .members(union)
                 .filter_map(|it| Some((bounds(chart.path(it).get(..1)?, 0.0), it)));
             let edges = index(edges);
-            Kind::Volume
+            TopologyKind::Volume
                 .members(union)
-                .for_each(|it| survey.check_unlisted(it, &[&nodes, &edges], sink));
+                .for_each(|it| containment.check_unlisted(it, &[&nodes, &edges], sink));
         }
     }
 }
 
-impl<'a> Survey<'_, 'a> {
+impl<'a> ContainmentCheck<'_, 'a> {
     fn check_listed(&self, owner: Object<'a>, sink: &mut Sink) {
-        let is_volume = Kind::of(owner) == Some(Kind::Volume);
-        let edges = Kind::Edge.associates(owner).filter(|_| is_volume);
-        let mut contents = Kind::Node.associates(owner).chain(edges).peekable();
+        let is_volume = TopologyKind::of(owner) == Some(TopologyKind::Volume);
+        let edges = TopologyKind::Edge.associates(owner).filter(|_| is_volume);
+        let mut contents = TopologyKind::Node.associates(owner).chain(edges).peekable();
         let Some((frame, region)) = contents.peek().and_then(|_| self.region(owner)) else {
             return;
         };
-        for content in contents.filter(|&it| self.side(it, frame, &region) == Side::Outside) {
+        for content in contents.filter(|&it| self.side(it, frame, &region) == Containment::Outside)
+        {
             let found = format!("it is associated with {owner}, but does not lie inside it");
             sink.add(rule(content), content, found);
         }
@@ -75,7 +80,7 @@ impl<'a> Survey<'_, 'a> {
     fn check_unlisted(
         &self,
         owner: Object<'a>,
-        candidates: &[&Index<Object<'a>>],
+        candidates: &[&BoxIndex<Object<'a>>],
         sink: &mut Sink,
     ) {
         // Other unions may divide up what a universal face or volume seems to hold.
@@ -84,10 +89,10 @@ impl<'a> Survey<'_, 'a> {
         }
         let Some((frame, region)) = self.region(owner) else { return };
         for &content in candidates.iter().flat_map(|index| near(index, region.bounds)) {
-            // Half an association is a structural fault.
+            // One end of the association is enough: `one-way-link` reports a missing other end.
             let is_listed =
                 self.context.associates(owner, content) || self.context.associates(content, owner);
-            if !is_listed && self.side(content, frame, &region) == Side::Inside {
+            if !is_listed && self.side(content, frame, &region) == Containment::Inside {
                 sink.add(rule(content), content, format!("it lies inside {owner}, but is not associated with it"))
                     .required("from level 3 a face, and at level 5 a volume, is associated with what it contains")
                     .mend("associate the two, or lower the topology level");
@@ -95,9 +100,9 @@ impl<'a> Survey<'_, 'a> {
         }
     }
 
-    fn side(&self, content: Object<'a>, frame: Object<'a>, region: &Region) -> Side {
+    fn side(&self, content: Object<'a>, frame: Object<'a>, region: &Region) -> Containment {
         if self.chart.frame(content) != Some(frame) {
-            return Side::Border;
+            return Containment::Border;
         }
         match self.chart.point(content) {
             Some(point) => region.side(point),
@@ -108,7 +113,7 @@ impl<'a> Survey<'_, 'a> {
     /// The inside of a face or volume and its frame, if it is closed and can be placed.
     fn region(&self, owner: Object<'a>) -> Option<(Object<'a>, Region)> {
         let (network, tolerance) = (self.network, self.context.options().tolerance);
-        let is_face = Kind::of(owner) == Some(Kind::Face);
+        let is_face = TopologyKind::of(owner) == Some(TopologyKind::Face);
         let faces = if is_face { vec![owner] } else { network.parts(owner).collect() };
         let edges = || faces.iter().flat_map(|&face| network.parts(face));
         let frame = self.chart.frame(edges().next()?)?;
@@ -129,5 +134,5 @@ impl<'a> Survey<'_, 'a> {
 }
 
 fn rule(content: Object<'_>) -> &'static Rule {
-    if Kind::of(content) == Some(Kind::Node) { &NODES } else { &EDGES }
+    if TopologyKind::of(content) == Some(TopologyKind::Node) { &NODES } else { &EDGES }
 }

@@ -4,7 +4,7 @@ use glam::DVec3;
 use rustc_hash::FxHashMap;
 
 use super::chart::Chart;
-use super::network::{Kind, Network, is_feature};
+use super::network::{Network, TopologyKind, is_feature};
 use super::region::{bounds, distance, index, near};
 use crate::lint::rules::common::has_all_associates;
 use crate::lint::rules::geometry::coincident;
@@ -23,12 +23,12 @@ pub(super) static RULE: Rule = Rule {
 type Segment = [DVec3; 2];
 
 pub(super) fn check<'a>(network: &Network<'a>, chart: &Chart<'a>, margin: f64, sink: &mut Sink) {
-    for edge in network.all(Kind::Edge) {
+    for edge in network.all(TopologyKind::Edge) {
         let [start, ref between @ .., end] = *chart.path(edge) else { continue };
         if let Some([a, b]) = coincident(between, margin) {
             sink.add(&RULE, edge, format!("its Locations {a} and {b} coincide"));
         }
-        // A loop breaks another rule.
+        // An edge that starts and ends at one node is reported by another rule.
         let is_loop = network.ends(edge).is_some_and(|[start, end]| start == end);
         if !is_feature(edge) && !is_loop && start.distance(end) <= margin {
             sink.add(&RULE, edge, "its two nodes coincide")
@@ -36,13 +36,13 @@ pub(super) fn check<'a>(network: &Network<'a>, chart: &Chart<'a>, margin: f64, s
         }
     }
     let mut face_counts = FxHashMap::<_, usize>::default();
-    for edge in network.all(Kind::Face).flat_map(|face| network.parts(face)) {
+    for edge in network.all(TopologyKind::Face).flat_map(|face| network.parts(face)) {
         *face_counts.entry(edge).or_default() += 1;
     }
     for &(union, level) in network.unions.iter().filter(|&&(_, level)| level >= 2) {
         check_crossings(union, network, chart, margin, sink);
         if union.has_all_components()
-            && Kind::Face.members(union).all(|face| network.is_whole(face))
+            && TopologyKind::Face.members(union).all(|face| network.is_whole(face))
         {
             check_face_counts(union, level, network, &face_counts, sink);
         }
@@ -60,11 +60,11 @@ fn check_crossings<'a>(
         let segments = chart.path(edge).array_windows().copied();
         segments.filter(move |&[a, b]: &Segment| a.distance(b) > margin)
     };
-    let all = Kind::Edge
+    let all = TopologyKind::Edge
         .members(union)
         .flat_map(|edge| segments(edge).map(move |it| (bounds(&it, 0.0), (edge, it))));
     let all = index(all);
-    for edge in Kind::Edge.members(union) {
+    for edge in TopologyKind::Edge.members(union) {
         let crossed = segments(edge).find_map(|segment| {
             near(&all, bounds(&segment, margin)).find(|&&(other, theirs)| {
                 let nodes = network.ends(edge).into_iter().flatten();
@@ -97,7 +97,8 @@ fn meet(
         return distance(mine, Simplex::Segment(other)) <= margin
             || distance(theirs, Simplex::Segment(one)) <= margin;
     }
-    // The differences between their points fill a parallelogram.
+    // The differences between their points fill a parallelogram, whose distance from the origin is
+    // the distance between the segments.
     let ([a, b], [c, d]) = (one, other);
     let halves = [[a - c, b - c, b - d], [a - c, b - d, a - d]];
     halves.into_iter().any(|half| Simplex::Triangle(half).nearest().length() <= margin)
@@ -112,10 +113,11 @@ fn check_face_counts<'a>(
 ) {
     let count = |edge| {
         // A universal face may leave its rings out, and a damaged face may have lost them.
-        let unringed = Kind::Face.associates(edge).filter(|&it| network.boundaries(it).is_empty());
-        used.get(&edge).unwrap_or(&0) + unringed.count()
+        let without_rings =
+            TopologyKind::Face.associates(edge).filter(|&it| network.boundaries(it).is_empty());
+        used.get(&edge).unwrap_or(&0) + without_rings.count()
     };
-    let mut edges = Kind::Edge.members(union);
+    let mut edges = TopologyKind::Edge.members(union);
     if level == 3 {
         for edge in edges.filter(|&edge| count(edge) != 2 && has_all_associates(edge)) {
             sink.add(&RULE, edge, format!("the number of faces that it bounds is {}", count(edge)))

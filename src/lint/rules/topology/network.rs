@@ -8,7 +8,7 @@ use crate::lint::rules::common::has_all_associates;
 use crate::schema::Class;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
+pub(super) enum TopologyKind {
     Node,
     Edge,
     Face,
@@ -16,12 +16,13 @@ pub(super) enum Kind {
 }
 
 /// An associate, with the `forwards` or `front` of the link to it.
-pub(super) type Use<'a> = (Object<'a>, bool);
+pub(super) type DirectedUse<'a> = (Object<'a>, bool);
 
-/// A ring of a face, or a shell of a volume. A Geometry Face or Volume is its own.
+/// A ring of a face, or a shell of a volume. A Geometry Face or Volume has neither, and
+/// lists its boundary itself.
 pub(super) struct Boundary<'a> {
     pub owner: Object<'a>,
-    pub uses: Vec<Use<'a>>,
+    pub uses: Vec<DirectedUse<'a>>,
 }
 
 #[derive(Default)]
@@ -36,7 +37,7 @@ pub(super) struct Network<'a> {
     bounds: FxHashSet<(Object<'a>, Object<'a>)>,
 }
 
-impl Kind {
+impl TopologyKind {
     pub fn of(object: Object<'_>) -> Option<Self> {
         Self::of_class(object.class())
     }
@@ -60,7 +61,7 @@ impl Kind {
     }
 
     /// Its associates of this kind, unless one may be missing or lacks its link object.
-    pub fn uses(self, object: Object<'_>) -> Option<Vec<Use<'_>>> {
+    pub fn uses(self, object: Object<'_>) -> Option<Vec<DirectedUse<'_>>> {
         let relations = object.associate_relations();
         let relations = relations.filter(|it| it.to.object().and_then(Self::of) == Some(self));
         has_all_associates(object).then(|| relations.map(directed).collect())?
@@ -72,11 +73,11 @@ impl<'a> Network<'a> {
         let mut network = Self::default();
         let is_topology = |class| {
             matches!(class, Class::UnionOfFeatureTopology | Class::UnionOfGeometryTopology)
-                || Kind::of_class(class).is_some()
+                || TopologyKind::of_class(class).is_some()
         };
         for object in context.transmittal().objects_where(is_topology) {
             let is_reached = || context.reach().contains(object.handle());
-            match (object.class(), Kind::of(object)) {
+            match (object.class(), TopologyKind::of(object)) {
                 (Class::UnionOfFeatureTopology, _) if is_reached() => {
                     network.add_union(object, "feature_topology_level");
                 }
@@ -101,20 +102,20 @@ impl<'a> Network<'a> {
         }
     }
 
-    fn add(&mut self, object: Object<'a>, kind: Kind) {
+    fn add(&mut self, object: Object<'a>, kind: TopologyKind) {
         self.members[kind as usize].push(object);
         let (class, part) = match kind {
-            Kind::Node => return,
-            Kind::Edge => {
+            TopologyKind::Node => return,
+            TopologyKind::Edge => {
                 if let Some([(start, true), (end, false)] | [(end, false), (start, true)]) =
-                    Kind::Node.uses(object).as_deref()
+                    TopologyKind::Node.uses(object).as_deref()
                 {
                     self.ends.insert(object, [*start, *end]);
                 }
                 return;
             }
-            Kind::Face => (Class::FeatureFaceRing, Kind::Edge),
-            Kind::Volume => (Class::FeatureVolumeShell, Kind::Face),
+            TopologyKind::Face => (Class::FeatureFaceRing, TopologyKind::Edge),
+            TopologyKind::Volume => (Class::FeatureVolumeShell, TopologyKind::Face),
         };
         let owners =
             if is_feature(object) { object.components_of(class).collect() } else { vec![object] };
@@ -129,7 +130,7 @@ impl<'a> Network<'a> {
         }
     }
 
-    pub fn all(&self, kind: Kind) -> impl Iterator<Item = Object<'a>> {
+    pub fn all(&self, kind: TopologyKind) -> impl Iterator<Item = Object<'a>> {
         self.members[kind as usize].iter().copied()
     }
 
@@ -162,12 +163,12 @@ impl<'a> Network<'a> {
     }
 
     /// The nodes at which the walk along an edge begins and ends.
-    pub fn walk(&self, (edge, forwards): Use<'a>) -> Option<[Object<'a>; 2]> {
+    pub fn walk(&self, (edge, forwards): DirectedUse<'a>) -> Option<[Object<'a>; 2]> {
         self.ends(edge).map(|[start, end]| if forwards { [start, end] } else { [end, start] })
     }
 
     /// The first two edges of a ring of which one does not lead to the next.
-    pub fn gap(&self, ring: &Boundary<'a>) -> Option<[Use<'a>; 2]> {
+    pub fn gap(&self, ring: &Boundary<'a>) -> Option<[DirectedUse<'a>; 2]> {
         let pairs = ring.uses.iter().zip(ring.uses.iter().cycle().skip(1));
         pairs.map(|(&a, &b)| [a, b]).find(|&[a, b]| {
             self.walk(a).zip(self.walk(b)).is_some_and(|([_, end], [start, _])| end != start)
@@ -177,7 +178,7 @@ impl<'a> Network<'a> {
 
 impl<'a> Boundary<'a> {
     /// Describes a part that is used too often. A feature's may be used once each way, and
-    /// `alike` words the fault of using it twice in one.
+    /// `alike` words the fault of using it twice the same way.
     pub fn overuse(&self, alike: &str) -> Option<String> {
         let is_geometry = self.owner.is_a(Class::GeometryTopology);
         self.tally().into_iter().find_map(|(part, [back, forth])| match back.max(forth) {
@@ -193,7 +194,7 @@ impl<'a> Boundary<'a> {
     pub fn tally(&self) -> Vec<(Object<'a>, [usize; 2])> {
         let mut uses = self.uses.clone();
         uses.sort_by_key(|(part, _)| part.handle());
-        let count = |uses: &[Use<'a>], way| uses.iter().filter(|it| it.1 == way).count();
+        let count = |uses: &[DirectedUse<'a>], way| uses.iter().filter(|it| it.1 == way).count();
         let runs = uses.chunk_by(|a, b| a.0 == b.0);
         runs.map(|run| (run[0].0, [count(run, false), count(run, true)])).collect()
     }
@@ -203,7 +204,7 @@ pub(super) fn is_feature(member: Object<'_>) -> bool {
     member.is_a(Class::FeatureTopology)
 }
 
-fn directed(relation: Relation<'_>) -> Option<Use<'_>> {
+fn directed(relation: Relation<'_>) -> Option<DirectedUse<'_>> {
     let link = relation.link_object()?;
     let way = link.integer("forwards").or_else(|| link.integer("front"))?;
     Some((relation.to.object()?, way != 0))

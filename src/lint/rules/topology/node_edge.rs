@@ -1,6 +1,6 @@
 //! Edges and their nodes agree on where each edge starts and ends.
 
-use super::network::{Boundary, Kind, Network, is_feature};
+use super::network::{Boundary, Network, TopologyKind, is_feature};
 use crate::lint::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -13,9 +13,11 @@ pub(super) static RULE: Rule = Rule {
 };
 
 pub(super) fn check<'a>(network: &Network<'a>, context: &Context<'a>, sink: &mut Sink) {
-    for edge in network.all(Kind::Edge) {
-        // Another number of nodes breaks a structural rule.
-        let Some(&[(a, first), (b, second)]) = Kind::Node.uses(edge).as_deref() else { continue };
+    for edge in network.all(TopologyKind::Edge) {
+        // Any other number of nodes is left to `associate-count`.
+        let Some(&[(a, first), (b, second)]) = TopologyKind::Node.uses(edge).as_deref() else {
+            continue;
+        };
         if first == second {
             let missing = if first { "end" } else { "start" };
             sink.add(
@@ -29,8 +31,8 @@ pub(super) fn check<'a>(network: &Network<'a>, context: &Context<'a>, sink: &mut
                 .mend("split the edge at further nodes");
         }
     }
-    for node in network.all(Kind::Node) {
-        let Some(uses) = Kind::Edge.uses(node) else { continue };
+    for node in network.all(TopologyKind::Node) {
+        let Some(uses) = TopologyKind::Edge.uses(node) else { continue };
         for (edge, [ending, starting]) in (Boundary { owner: node, uses }).tally() {
             let Some([start, end]) = network.ends(edge).filter(|_| context.associates(edge, node))
             else {

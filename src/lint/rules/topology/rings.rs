@@ -1,6 +1,6 @@
 //! The edges of a ring form a closed walk.
 
-use super::network::{Boundary, Kind, Network};
+use super::network::{Boundary, Network, TopologyKind};
 use crate::lint::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -13,7 +13,7 @@ pub(super) static RULE: Rule = Rule {
 };
 
 pub(super) fn check(network: &Network<'_>, sink: &mut Sink) {
-    for ring in network.all(Kind::Face).flat_map(|face| network.boundaries(face)) {
+    for ring in network.all(TopologyKind::Face).flat_map(|face| network.boundaries(face)) {
         if let Some(found) = misuse(ring) {
             sink.add(&RULE, ring.owner, found)
                 .required("a ring uses each edge once, or a Feature Face Ring uses each once in either direction")

@@ -1,6 +1,6 @@
 //! The two sides of a face, as shells and Areal Features use them.
 
-use super::network::{Kind, Network, is_feature};
+use super::network::{Network, TopologyKind, is_feature};
 use crate::lint::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -22,12 +22,12 @@ pub(super) static FACE_DIRECTION: Rule = Rule {
 };
 
 pub(super) fn check(network: &Network<'_>, sink: &mut Sink) {
-    for shell in network.all(Kind::Volume).flat_map(|volume| network.boundaries(volume)) {
+    for shell in network.all(TopologyKind::Volume).flat_map(|volume| network.boundaries(volume)) {
         if let Some(found) = shell.overuse("with the same side") {
             sink.add(&RULE, shell.owner, found);
         }
     }
-    for face in network.all(Kind::Face).filter(|&face| is_feature(face)) {
+    for face in network.all(TopologyKind::Face).filter(|&face| is_feature(face)) {
         let Some(level @ 0..=3) = network.level(face) else { continue };
         let mut links = face.associate_relations().filter_map(|it| it.link_object());
         if links.any(|link| link.integer("front") == Some(0)) {

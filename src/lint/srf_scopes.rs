@@ -8,27 +8,27 @@ use crate::space::Frame;
 
 const NONE: u32 = u32::MAX;
 
-pub(super) struct Scopes<'a> {
-    scopes: Vec<Scope<'a>>,
+pub(super) struct SrfScopes<'a> {
+    scopes: Vec<SrfScope<'a>>,
     of_handle: Vec<u32>,
 }
 
 /// An Environment Root, Model, Property Grid, Image Anchor or Reference Origin, with its frame.
-pub(super) struct Scope<'a> {
+pub(super) struct SrfScope<'a> {
     pub owner: Object<'a>,
     pub srf: Srf<'a>,
     /// `None` if it cannot be placed.
     pub frame: Option<Frame>,
 }
 
-impl<'a> Scopes<'a> {
+impl<'a> SrfScopes<'a> {
     pub fn new(transmittal: &'a Transmittal) -> Self {
         use Class::{EnvironmentRoot, ImageAnchor, Model, PropertyGrid, ReferenceOrigin};
         let has_frame = |class| {
             matches!(class, EnvironmentRoot | Model | PropertyGrid | ImageAnchor | ReferenceOrigin)
         };
         let scope =
-            |owner| Srf::of(owner).map(|srf| Scope { owner, srf, frame: Frame::new(srf).ok() });
+            |owner| Srf::of(owner).map(|srf| SrfScope { owner, srf, frame: Frame::new(srf).ok() });
         let scopes: Vec<_> = transmittal.objects_where(has_frame).filter_map(scope).collect();
 
         let mut of_handle = vec![NONE; transmittal.handle_count() as usize];
@@ -53,12 +53,12 @@ impl<'a> Scopes<'a> {
 
     /// The nearest scope at or above an object. One that several scopes share has the first.
     #[inline]
-    pub fn of(&self, object: Object<'_>) -> Option<&Scope<'a>> {
+    pub fn of(&self, object: Object<'_>) -> Option<&SrfScope<'a>> {
         self.scopes.get(self.of_handle[object.handle().index()] as usize)
     }
 }
 
-impl Scope<'_> {
+impl SrfScope<'_> {
     /// Where a Location is as stored, in metres, before any transformation. `None` if it cannot be
     /// placed, which is another rule's finding.
     #[inline]
