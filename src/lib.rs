@@ -58,7 +58,7 @@ pub mod light;
 mod limits;
 pub mod lint;
 mod open;
-mod render;
+pub mod render;
 mod report;
 mod save;
 pub mod scene;

@@ -16,7 +16,6 @@ pub(super) fn spell(flag: Flag<'_>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
             "record" => "--write-baseline",
             "rules" => "`sedris rules`",
             "replace" => "--force",
-            "state" => "--state ATTRIBUTE=VALUE",
             "time" => "--time WHEN",
             name => return write!(f, "--{}", name.replace('_', "-")),
         }),

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use super::links::LinkArguments;
 use super::scene::SceneArguments;
 use super::{Outcome, Status, numbers, output, progress};
-use crate::light::{Filter, Wanted};
-use crate::report::lights::{Detail, List, Query, Rows, Samples, Tabular};
+use crate::light::{Detail, Filter, Query, Wanted};
+use crate::report::lights::{List, Rows, Samples, Tabular};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,17 +1,12 @@
 //! `sedris view`.
 
-use std::fmt::Display;
 use std::path::PathBuf;
 
 use super::links::LinkArguments;
 use super::numbers::{self, finite, metres};
 use super::scene::SceneArguments;
 use super::{Outcome, Status, output, progress};
-use crate::light::{Filter, Wanted};
-use crate::limits;
-use crate::render::{Map, MapOptions, Mode, Page, Region, Size, View, ViewError};
-use crate::report::lights::{Detail, Query};
-use crate::save::replace_file;
+use crate::render::{self, Mode, Options, Size};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -71,74 +66,53 @@ enum Shown {
     Count,
 }
 
-impl MapArguments {
-    fn first_given(&self) -> Option<&'static str> {
-        (self.mode.and(Some("--mode")))
-            .or(self.exposure.and(Some("--exposure")))
-            .or(self.size.and(Some("--size")))
-            .or(self.region.and(Some("--region")))
-            .or(self.cut.and(Some("--cut")))
-    }
+#[derive(Clone, Copy)]
+enum Region {
+    Flat([[f64; 2]; 2]),
+    Solid([[f64; 3]; 2]),
+}
 
-    fn options(&self) -> Result<MapOptions, &'static str> {
-        let mode = match (self.mode, self.exposure) {
-            (Some(Shown::Count), Some(_)) => return Err("--mode count has no --exposure"),
-            (Some(Shown::Count), None) => Mode::Count,
-            (Some(Shown::Colour) | None, exposure) => Mode::Colour { exposure },
-        };
-        Ok(MapOptions {
-            mode,
-            size: self.size.unwrap_or_default(),
-            region: self.region,
-            cut: self.cut,
-        })
+impl Arguments {
+    fn options(&self) -> Options {
+        let MapArguments { mode, exposure, size, region, cut } = self.map;
+        let options = self.below.iter().fold(Options::default(), Options::below);
+        let options = self.classification.iter().fold(options, Options::classification);
+        let options = mode.iter().fold(options, |options, mode| match mode {
+            Shown::Colour => options.mode(Mode::Colour),
+            Shown::Count => options.mode(Mode::Count),
+        });
+        let options = exposure.into_iter().fold(options, Options::exposure);
+        let options = size.iter().fold(options, |options, size| match size.height {
+            Some(height) => options.size(size.width, height),
+            None => options.width(size.width),
+        });
+        let options = region.into_iter().fold(options, |options, region| match region {
+            Region::Flat(corners) => options.region(corners),
+            Region::Solid(corners) => options.region_3d(corners),
+        });
+        cut.into_iter().fold(options, Options::cut)
     }
 }
 
 pub(super) fn run(arguments: &Arguments) -> Outcome {
     let Arguments { file, output: out, .. } = arguments;
-    let extension = out.extension().unwrap_or_default().to_ascii_lowercase();
-    let (limit, map) = match (extension.to_str(), arguments.map.first_given()) {
-        (Some("png"), _) => (&limits::MAP_SHAPES, Some(arguments.map.options()?)),
-        (Some("html" | "htm"), None) => (&limits::PAGE_SHAPES, None),
-        (Some("html" | "htm"), Some(option)) => {
-            return Err(format!("{}: {option} is only for a .png map", out.display()).into());
-        }
+    let draw = match out.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("png") => render::map,
+        Some("html" | "htm") => render::page,
         _ => return Err(format!("{}: the name must end in .png or .html", out.display()).into()),
     };
     let document = arguments.links.open(file)?;
-    let in_file = |problem: &dyn Display| format!("{}: {problem}", file.display());
     let lighting = arguments.scene.lighting(&document)?;
-    let wanted = Wanted {
-        below: arguments.below.as_deref(),
-        classification: arguments.classification.as_deref(),
-        ..Wanted::default()
-    };
-    let filter = Filter::new(&lighting, &wanted).map_err(|error| in_file(&error))?;
-    let query = Query::new(&lighting, filter, Detail::All);
-
     progress::phase("drawing", out);
-    let view = View::new(&query, limit).map_err(|error| {
-        if matches!(error, ViewError::Empty) {
-            output::some(file, query.gaps(), output::error);
-        }
-        in_file(&error)
+    let picture = draw(&lighting, &arguments.options()).inspect_err(|error| {
+        output::some(file, error.gaps(), output::error);
     })?;
-    let (warnings, gaps) =
-        (view.warnings(), document.damage().chain(query.gaps()).collect::<Vec<_>>());
-    if let Some(options) = map {
-        let map = Map::new(&view, &options).map_err(|error| in_file(&error))?;
-        replace_file(out, |out| map.write(out))?;
-    } else {
-        let page = Page::new(&view, &warnings, &gaps).map_err(|error| in_file(&error))?;
-        replace_file(out, |out| page.write(out))?;
-    }
+    picture.save(out)?;
 
-    output::some(file, &warnings, output::warning);
-    Ok(if output::some(file, &gaps, output::error) == 0 {
-        Status::Done
-    } else {
-        Status::Incomplete
+    output::some(file, picture.warnings(), output::warning);
+    Ok(match output::some(file, picture.gaps(), output::error) {
+        0 => Status::Done,
+        _ => Status::Incomplete,
     })
 }
 

@@ -198,6 +198,13 @@ impl<'a> Object<'a> {
         self.lost.includes(Lost::list(role))
     }
 
+    /// Whether no component is lost to damage or lies in another transmittal. Only then can one be
+    /// called missing, or the nth.
+    pub(crate) fn has_all_components(self) -> bool {
+        let is_loaded = |relation: Relation<'_>| relation.to.object().is_some();
+        !self.lost_some(Role::Component) && self.relations_backward(Role::Component).all(is_loaded)
+    }
+
     pub(crate) fn has_bulk(self) -> bool {
         self.transmittal.bulk.contains_key(&self.handle)
     }

@@ -10,6 +10,7 @@ mod lighting;
 #[cfg(test)]
 pub(crate) mod oracle;
 mod placed;
+mod query;
 mod reason;
 mod row;
 mod sample;
@@ -26,9 +27,10 @@ mod zones;
 
 pub(crate) use attenuation::{DropOff, Falloff};
 pub(crate) use emitter::{Emitter, Ranged};
-pub(crate) use filter::{Filter, Wanted};
+pub(crate) use filter::{Filter, FilterError, Wanted};
 pub use lighting::Lighting;
 pub use placed::{Colours, Light, State};
+pub(crate) use query::{Answer, Detail, Query};
 pub(crate) use reason::Explanation;
 pub use reason::Reason;
 pub use row::{Influence, Row};

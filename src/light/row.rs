@@ -5,7 +5,7 @@ use std::fmt;
 use super::emitter::{Emitter, Peak, Ranged};
 use super::{Colours, Light, Lighting};
 use crate::graph::Object;
-use crate::scene::Path;
+use crate::scene::{Path, PlacedPrimitive};
 use crate::space::{Cause, Shape};
 
 /// One path to a primitive. A model that is instanced twice gives two rows for each polygon.
@@ -41,6 +41,11 @@ impl<'l> Row<'l> {
     /// The Geometry Model Instances on the path, outermost first.
     pub fn via(&self) -> Vec<Object<'l>> {
         self.lighting.scene().via(self.path.branch)
+    }
+
+    /// The same path in [`Lighting::scene`], which has its surfaces and attributes.
+    pub fn placed(&self) -> PlacedPrimitive<'l> {
+        PlacedPrimitive::new(self.lighting.scene(), self.path)
     }
 
     /// The lights that affect the primitive, brightest first. With none, it is unlit.

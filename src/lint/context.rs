@@ -9,11 +9,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Options;
 use super::reach::Reach;
-use super::rules::Inheritance;
+use super::rules::AllPaths;
 use super::rules::geometry::Hulls;
 use super::rules::scoping::Trees;
 use super::srf_scopes::{SrfScope, SrfScopes};
-use crate::graph::{Document, Fault, Handle, Object, Relation, Transmittal};
+use crate::graph::{Document, Fault, Handle, Object, Transmittal};
 use crate::scene::expression::Variables;
 use crate::schema::Role;
 
@@ -25,7 +25,7 @@ pub(super) struct Context<'a> {
     srf_scopes: SrfScopes<'a>,
     unset_variables: Variables,
     trees: OnceLock<Trees<'a>>,
-    inheritance: OnceLock<Inheritance<'a>>,
+    inheritance: OnceLock<AllPaths<'a>>,
     associations: OnceLock<FxHashSet<(Handle, Handle)>>,
     pub(super) lod_data: OnceLock<FxHashMap<Handle, Vec<Handle>>>,
     dangling_links: OnceLock<FxHashSet<(Handle, Role)>>,
@@ -91,8 +91,8 @@ impl<'a> Context<'a> {
         self.trees.get_or_init(|| Trees::new(self))
     }
 
-    pub fn inheritance(&self) -> &Inheritance<'a> {
-        self.inheritance.get_or_init(|| Inheritance::new(self.transmittal()))
+    pub fn inheritance(&self) -> &AllPaths<'a> {
+        self.inheritance.get_or_init(|| AllPaths::new(self.transmittal()))
     }
 
     pub fn into_reach(self) -> Reach {
@@ -116,14 +116,5 @@ impl<'a> Context<'a> {
             self.faults().iter().filter_map(list).collect()
         });
         lists.contains(&(object.handle(), role))
-    }
-}
-
-impl Object<'_> {
-    /// Whether no component is lost to damage or lies in another transmittal. Only then can a
-    /// check say that one is missing, or which is the nth.
-    pub(super) fn has_all_components(self) -> bool {
-        let is_loaded = |relation: Relation<'_>| relation.to.object().is_some();
-        !self.lost_some(Role::Component) && self.relations_backward(Role::Component).all(is_loaded)
     }
 }

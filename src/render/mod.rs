@@ -1,125 +1,157 @@
 //! Pictures of a scene's light: a map, and an interactive page.
+//!
+//! ```
+//! use sedris::light::Lighting;
+//! use sedris::render::{self, Mode};
+//!
+//! let document = sedris::open("transmittals/street.drm")?;
+//! let lighting = Lighting::new(&document, &Default::default())?;
+//! let map = render::map(&lighting, &render::Options::default().mode(Mode::Count).width(800))?;
+//! assert!(map.bytes().starts_with(b"\x89PNG"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod map;
+mod options;
 mod page;
+mod view;
 
-use std::ops::Range;
+use std::fmt;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
 
-use glam::DVec3;
-
-pub(crate) use self::map::{Map, MapOptions, Mode, Region, Size};
-pub(crate) use self::page::Page;
-use crate::light::{Light, Row};
-use crate::limits::{Limit, PastLimit};
-use crate::report::lights::Query;
-use crate::scene::{Appearances, BranchId};
-use crate::space::bounds;
-use crate::space::{Compass, Simplex};
+use self::map::{Map, RegionError};
+pub(crate) use self::options::Size;
+pub use self::options::{Mode, Options};
+use self::page::Page;
+use self::view::{Drawn, View};
+use crate::light::{Detail, Filter, FilterError, Lighting, Query};
+use crate::limits::{self, Limit, PastLimit};
+use crate::save::{SaveError, replace_file};
 use crate::wording::Flag;
 
-/// The colour of a primitive that has none.
-const GREY: [f64; 3] = [0.7; 3];
-
-/// One scene's wanted rows, in metres about their centre: x right or east, y forward or north, z up.
-pub(crate) struct View<'l> {
-    pub query: &'l Query<'l>,
-    /// The scene's first branch.
-    pub root: BranchId,
-    /// Where the centre is in the scene.
-    pub origin: DVec3,
-    pub compass: Compass,
-    pub rows: Vec<Drawn<'l>>,
-    pub simplices: Vec<Simplex>,
-    /// The lowest and highest corners of the box around the simplices.
-    pub bounds: [DVec3; 2],
+/// Draws the first scene that has a wanted primitive from above, as a PNG image with a legend.
+///
+/// # Errors
+/// If an option does not suit the scene, nothing wanted is visible, or there is more than the limit.
+pub fn map(lighting: &Lighting<'_>, options: &Options) -> Result<Picture, RenderError> {
+    let for_map = options.for_map().map_err(|failure| RenderError::new(lighting, failure))?;
+    draw(lighting, options, &limits::MAP_SHAPES, |view, picture| {
+        Ok(Map::new(view, &for_map)?.write(&mut picture.bytes)?)
+    })
 }
 
-pub(crate) struct Drawn<'l> {
-    pub row: Row<'l>,
-    /// A range of [`View::simplices`].
-    pub simplices: Range<usize>,
-    /// Its diffuse colour.
-    pub colour: [f64; 3],
+/// Makes one HTML file, which needs no network, in which that scene can be explored.
+///
+/// # Errors
+/// As for [`map`], and if an option is given that only a map has.
+pub fn page(lighting: &Lighting<'_>, options: &Options) -> Result<Picture, RenderError> {
+    options.check_for_page().map_err(|failure| RenderError::new(lighting, failure))?;
+    draw(lighting, options, &limits::PAGE_SHAPES, |view, Picture { bytes, warnings, gaps }| {
+        Ok(Page::new(view, warnings, gaps)?.write(bytes)?)
+    })
 }
 
-/// Why a scene cannot be drawn.
+fn draw(
+    lighting: &Lighting<'_>,
+    options: &Options,
+    limit: &'static Limit,
+    encode: impl FnOnce(&View<'_>, &mut Picture) -> Result<(), Failure>,
+) -> Result<Picture, RenderError> {
+    let failed = |failure| RenderError::new(lighting, failure);
+    let filter = Filter::new(lighting, &options.wanted()).map_err(|it| failed(it.into()))?;
+    let query = Query::new(lighting, filter, Detail::All);
+    let view = View::new(&query, limit).map_err(|failure| match failure {
+        Failure::Empty => RenderError { gaps: query.gaps(), ..failed(failure) },
+        _ => failed(failure),
+    })?;
+    let gaps = lighting.scene().document().damage().chain(query.gaps()).collect();
+    let mut picture = Picture { bytes: Vec::new(), warnings: view.warnings(), gaps };
+    encode(&view, &mut picture).map_err(failed)?;
+    Ok(picture)
+}
+
+/// A finished [`map`] or [`page`].
+pub struct Picture {
+    bytes: Vec<u8>,
+    warnings: Vec<String>,
+    gaps: Vec<String>,
+}
+
+impl Picture {
+    /// The content of its PNG or HTML file.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Writes it, all or nothing, and replaces what is there.
+    ///
+    /// # Errors
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), SaveError> {
+        replace_file(path.as_ref(), |out| out.write_all(&self.bytes))
+    }
+
+    /// One sentence for each thing that it takes for granted.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// One sentence for each thing that it lacks: damage, and geometry that cannot be placed.
+    pub fn gaps(&self) -> &[String] {
+        &self.gaps
+    }
+}
+
+impl fmt::Debug for Picture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { bytes, warnings, gaps } = self;
+        f.debug_struct("Picture")
+            .field("bytes", &bytes.len())
+            .field("warnings", warnings)
+            .field("gaps", gaps)
+            .finish()
+    }
+}
+
+/// Why a scene cannot be drawn. Its message names the file and the cause.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum ViewError {
+#[error("{}: {failure}", path.display())]
+pub struct RenderError {
+    path: PathBuf,
+    failure: Box<Failure>,
+    gaps: Vec<String>,
+}
+
+impl RenderError {
+    fn new(lighting: &Lighting<'_>, failure: Failure) -> Self {
+        let path = lighting.scene().document().path().into();
+        Self { path, failure: Box::new(failure), gaps: Vec::new() }
+    }
+
+    /// If there was nothing to draw, one sentence for each piece of geometry that is missing.
+    pub fn gaps(&self) -> &[String] {
+        &self.gaps
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+enum Failure {
     #[error("there is no primitive to draw")]
     Empty,
-    #[error("it has {0}; narrow the scene with {below}, {classification} or {model}", below = Flag::Option("below"), classification = Flag::Option("classification"), model = Flag::Option("model"))]
+    #[error(
+        "it has {0}; narrow the scene with {below}, {classification} or {model}",
+        below = Flag::Option("below"),
+        classification = Flag::Option("classification"),
+        model = Flag::Option("model")
+    )]
     TooLarge(#[from] PastLimit),
-}
-
-impl<'l> View<'l> {
-    /// The first scene that has a wanted row. `limit` is on its triangles, segments and points.
-    pub fn new(query: &'l Query<'l>, limit: &'static Limit) -> Result<Self, ViewError> {
-        let lighting = query.lighting;
-        let wanted = || lighting.rows().filter(|row| query.filter.wants_place(row));
-        let first = wanted().find(|row| row.shape().is_ok()).ok_or(ViewError::Empty)?;
-        let wanted = || wanted().filter(|row| row.scene() == first.scene());
-        limit.admit(wanted().take(limit.size() + 1).count())?;
-
-        let appearances = Appearances::new(lighting.scene().transmittal(), lighting.scene());
-        let (mut rows, mut simplices) = (Vec::new(), Vec::new());
-        for (row, shape) in wanted().filter_map(|row| Some((row, row.shape().ok()?))) {
-            let start = simplices.len();
-            simplices.extend(shape.simplices());
-            limit.admit(simplices.len())?;
-            rows.push(Drawn {
-                row,
-                simplices: start..simplices.len(),
-                colour: appearances.diffuse(row.path).unwrap_or(GREY),
-            });
-        }
-
-        let [low, high] = bounds::of_simplices(&simplices);
-        let (origin, root) = (low.midpoint(high), lighting.scene().first_branch(first.path.branch));
-        let compass = lighting.scene().frame(root).map_err(|_| ViewError::Empty)?.compass(origin);
-        let mut view =
-            Self { query, root, origin, compass, rows, simplices: Vec::new(), bounds: [origin; 2] };
-        view.simplices =
-            simplices.into_iter().map(|simplex| simplex.map(|corner| view.local(corner))).collect();
-        view.bounds = bounds::of_simplices(&view.simplices);
-        Ok(view)
-    }
-
-    /// A point of the scene, in the view.
-    pub fn local(&self, point: DVec3) -> DVec3 {
-        self.turned(point - self.origin)
-    }
-
-    /// A point of the view, in the scene.
-    pub fn in_scene(&self, point: DVec3) -> DVec3 {
-        self.origin + self.compass.axes * point
-    }
-
-    /// A direction of the scene, in the view.
-    pub fn turned(&self, direction: DVec3) -> DVec3 {
-        self.compass.axes.transpose() * direction
-    }
-
-    /// The lights of its scene, on or not.
-    pub fn lights(&self) -> &'l [Light<'l>] {
-        self.query.lighting.lights_around(self.root)
-    }
-
-    /// What the picture takes for granted.
-    pub fn warnings(&self) -> Vec<String> {
-        let (scene, filter) = (self.query.lighting.scene(), &self.query.filter);
-        let root = scene.root(self.root);
-        let mut others =
-            (scene.roots().len() > 1).then(|| self.query.lighting.rows()).into_iter().flatten();
-        let other = others
-            .find(|row| row.scene() != root && filter.wants_place(row))
-            .map(|row| row.scene());
-        let choice = other.map(|other| {
-            format!(
-                "only {root} is drawn; {} {} draws the next scene",
-                Flag::Option("below"),
-                other.id()
-            )
-        });
-        self.query.warnings().into_iter().chain(choice).collect()
-    }
+    #[error("{0}")]
+    BadOption(String),
+    #[error(transparent)]
+    Filter(#[from] FilterError),
+    #[error(transparent)]
+    Region(#[from] RegionError),
+    #[error(transparent)]
+    Encoding(#[from] io::Error),
 }

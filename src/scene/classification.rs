@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use super::inheritance::lent_link;
 use super::{BranchId, Scene};
-use crate::graph::Object;
+use crate::graph::{ClassificationData, Object};
 use crate::schema::Class;
 
 /// For each branch, the EDCS label of the nearest classification on its path: an object's own,
@@ -27,7 +28,8 @@ impl Classifications {
                 (branch.object, branch.parent.map(|parent| scene.branch(parent).object));
             let own = *known.entry(object.handle()).or_insert_with(|| own(object));
             let inherited = || labels[branch.parent? as usize];
-            labels.push(own.or_else(|| of_link(parent?, object)).or_else(inherited));
+            let linked = || ClassificationData::new(lent_link(parent?, object)?)?.tag_label();
+            labels.push(own.or_else(linked).or_else(inherited));
         }
         Self(labels)
     }
@@ -40,8 +42,23 @@ fn own(object: Object<'_>) -> Option<&'static str> {
     }
 }
 
-fn of_link(parent: Object<'_>, object: Object<'_>) -> Option<&'static str> {
-    let mut links =
-        parent.is_a(Class::ClassificationRelatedGeometry).then(|| object.aggregate_relations())?;
-    links.find(|relation| relation.to.object() == Some(parent))?.link_object()?.label("tag")
+/// A classification together with the Property Values that qualify it.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Qualified<'a> {
+    code: i64,
+    /// The packed meaning and value of each Property Value, sorted.
+    values: Vec<[&'a [u8]; 2]>,
+}
+
+impl<'a> Qualified<'a> {
+    /// That of a Classification Data, Conformal Behaviour or Reference Surface.
+    pub fn of(object: Object<'a>) -> Option<Self> {
+        let code = object.field("classification").or_else(|| object.field("tag"))?.as_i64()?;
+        let packed =
+            |it: Object<'a>| Some([it.field("meaning")?.packed(), it.field("value")?.packed()]);
+        let mut values: Vec<_> =
+            object.components_of(Class::PropertyValue).map(packed).collect::<Option<_>>()?;
+        values.sort_unstable();
+        Some(Self { code, values })
+    }
 }

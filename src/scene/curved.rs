@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat3, DVec3};
 
 use super::Space;
-use super::primitive::whole;
+use super::shape::whole;
 use crate::graph::{Object, ReferenceVector, Value};
 use crate::schema::Class;
 use crate::space::{Cause, Figure, Shape};

@@ -22,7 +22,7 @@ pub(crate) struct Variables {
 
 type Outcome = Result<Option<f64>, Cyclic>;
 
-/// It spoils all that leads to it, so an outcome does not depend on where the evaluation began.
+/// A cycle makes every Expression that reaches it unknown, so that an outcome does not depend on where the evaluation began.
 #[derive(Clone, Copy, Debug)]
 struct Cyclic;
 

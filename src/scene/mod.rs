@@ -1,10 +1,26 @@
-//! The walk along a scene's paths: instances, placement and expressions.
+//! The placed scene: which primitives a transmittal shows, where they are and how they look.
+//!
+//! ```
+//! use sedris::scene::{Options, Scene};
+//!
+//! let document = sedris::open("transmittals/street.drm")?;
+//! let scene = Scene::new(&document, &Options::default())?;
+//! let mut triangles = 0;
+//! for primitive in scene.primitives() {
+//!     for surface in primitive.surfaces()?.filter(|surface| surface.is_visible()) {
+//!         triangles += surface.triangles().count();
+//!     }
+//! }
+//! # assert!(triangles > scene.primitives().count());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod appearance;
 mod classification;
 mod control;
 mod curved;
 pub(crate) mod expression;
+pub(crate) mod inheritance;
 mod mesh;
 mod options;
 mod outline;
@@ -12,15 +28,24 @@ mod paths;
 mod placement;
 mod primitive;
 mod selection;
+mod shape;
+mod surface;
 mod transformation;
 mod warnings;
 
-pub(crate) use appearance::{Appearance, Appearances, Paint, Sides};
+pub use appearance::Paint;
+pub(crate) use appearance::{Appearance, Sides};
+pub(crate) use classification::Qualified;
 pub(crate) use options::variables_of;
 pub use options::{Options, SceneError};
 pub use paths::Scene;
 pub(crate) use paths::{BranchId, Path};
 pub(crate) use placement::{Placement, PlacementId, Space, model_matrix};
+pub use primitive::PlacedPrimitive;
 pub use selection::Lod;
 pub(crate) use selection::{LodRange, offset_seconds, state_interval};
+pub(crate) use surface::Vertices;
+pub use surface::{Corner, Surface};
 pub(crate) use transformation::local_4x4;
+
+pub use crate::space::Cause;

@@ -15,7 +15,7 @@ use crate::schema::spelling::DidYouMean;
 /// instances. No Variable has a value, and every branch of every organiser is present.
 ///
 /// ```
-/// # use sedris::light::Options;
+/// # use sedris::scene::Options;
 /// let options = Options::default().distance(800.0).time("night").state("APERTURE_OPEN", true);
 /// ```
 ///

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
+use super::appearance::Appearances;
 use super::classification::Classifications;
 use super::expression::Variables;
 use super::options::{Refusal, variables_of};
@@ -63,7 +64,9 @@ pub struct Scene<'a> {
     outlines: Outlines<'a>,
     pub(super) selection: Selection<'a>,
     runs: Vec<Run>,
+    // These hold no `Object`, since that would make the scene invariant in its lifetime.
     pub(super) classifications: OnceLock<Classifications>,
+    pub(super) appearances: OnceLock<Appearances>,
 }
 
 impl<'a> Scene<'a> {
@@ -93,6 +96,7 @@ impl<'a> Scene<'a> {
             selection,
             runs: Vec::new(),
             classifications: OnceLock::new(),
+            appearances: OnceLock::new(),
         };
         for (root, variables) in variables.into_iter().enumerate() {
             scene.expand(root, variables);
@@ -203,7 +207,24 @@ impl<'a> Scene<'a> {
 
     #[inline]
     pub(crate) fn placement(&self, branch: BranchId) -> &Placement<'a> {
-        &self.placements[self.branch(branch).placement]
+        self.placement_of(self.branch(branch))
+    }
+
+    #[inline]
+    pub(super) fn placement_of(&self, branch: &Branch<'a>) -> &Placement<'a> {
+        &self.placements[branch.placement]
+    }
+
+    /// The primitive that a branch is nested in. It is the branch's parent, but no branch itself.
+    pub(super) fn enclosing_primitive(&self, branch: &Branch<'a>) -> Option<Object<'a>> {
+        let parent = self.branch(branch.parent?).object;
+        let mut aggregates = branch
+            .object
+            .is_a(Class::UnionOfPrimitiveGeometry)
+            .then(|| branch.object.aggregates())?;
+        aggregates.find(|it| {
+            it.is_a(Class::PrimitiveGeometry) && it.aggregates().any(|above| above == parent)
+        })
     }
 
     /// The root of a branch's scene.
@@ -217,7 +238,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The primitives that are directly on a branch.
-    pub(crate) fn primitives(&self, branch: BranchId) -> impl Iterator<Item = Object<'a>> {
+    pub(crate) fn primitives_on(&self, branch: BranchId) -> impl Iterator<Item = Object<'a>> {
         let steps = self.outlines.of(self.branch(branch).object).steps.iter();
         let handles = steps.flat_map(|step| match step {
             Step::Primitives(range) => &self.outlines.primitives[range.clone()],

@@ -1,79 +1,75 @@
-//! The shapes of primitives, placed in their scene.
+//! One path to a primitive, as the public API gives it.
 
-use glam::DVec3;
-use indexmap::IndexSet;
-use rustc_hash::FxBuildHasher;
-use smallvec::SmallVec;
+use std::fmt;
 
-use super::Space;
+use super::{Path, Scene, Surface};
 use crate::graph::Object;
-use crate::schema::{Class, Role};
-use crate::space::{Cause, Shape, fill};
+use crate::space::Cause;
 
-impl Space<'_> {
-    #[inline]
-    pub fn shape(self, primitive: Object<'_>) -> Result<Shape, Cause> {
-        whole(primitive)?;
-        match primitive.class() {
-            Class::Point => Ok(Shape::chain(&[self.position(primitive)?])),
-            Class::Line => Ok(Shape::chain(&self.vertices(primitive)?)),
-            Class::Polygon => Ok(Shape::polygon(&self.vertices(primitive)?)),
-            Class::Arc => self.arc(primitive),
-            Class::Ellipse => self.ellipse(primitive),
-            Class::VolumeObject => self.volume(primitive),
-            Class::Polyhedron => self.polyhedron(primitive),
-            Class::FiniteElementMesh => self.mesh(primitive),
-            class => Err(Cause::new(format_args!("the class {class} is not handled"))),
-        }
-    }
+/// One path to a primitive. A model that is instanced twice gives two for each of its polygons.
+#[derive(Clone, Copy)]
+pub struct PlacedPrimitive<'s> {
+    scene: &'s Scene<'s>,
+    path: Path<'s>,
+}
 
-    fn polyhedron(self, polyhedron: Object<'_>) -> Result<Shape, Cause> {
-        let mut faces = SmallVec::new();
-        for polygon in polyhedron.components_of(Class::Polygon) {
-            faces.extend(fill(&self.vertices(whole(polygon)?)?, &[]));
-        }
-        if faces.is_empty() {
-            Err("a Polyhedron has no Polygon".into())
-        } else {
-            Ok(Shape::union(faces))
-        }
-    }
-
-    /// Each Vertex of a primitive, once, and where it is. A primitive that has only a Location
-    /// stands for itself.
-    pub fn corners<'a>(self, primitive: Object<'a>) -> Result<Vec<(Object<'a>, DVec3)>, Cause> {
-        let owners: IndexSet<_, FxBuildHasher> = match primitive.class() {
-            Class::Point | Class::Ellipse | Class::VolumeObject => {
-                [primitive].into_iter().collect()
-            }
-            Class::Polyhedron => (primitive.components_of(Class::Polygon))
-                .flat_map(|polygon| polygon.components_of(Class::Vertex))
-                .collect(),
-            _ => primitive.components_of(Class::Vertex).collect(),
-        };
-        owners.into_iter().map(|owner| Ok((owner, self.position(owner)?))).collect()
-    }
-
-    /// The positions of its Vertices, of which it has at least one.
-    #[inline]
-    pub fn vertices(self, primitive: Object<'_>) -> Result<SmallVec<[DVec3; 8]>, Cause> {
-        let mut points = SmallVec::new();
-        for vertex in primitive.components_of(Class::Vertex) {
-            points.push(self.position(vertex)?);
-        }
-        if points.is_empty() {
-            Err(Cause::new(format_args!("a {} has no Vertex", primitive.class())))
-        } else {
-            Ok(points)
-        }
+impl Scene<'_> {
+    /// Each path to a primitive, depth first.
+    pub fn primitives(&self) -> impl Iterator<Item = PlacedPrimitive<'_>> {
+        self.rows(0..self.row_count()).map(|path| PlacedPrimitive::new(self, path))
     }
 }
 
-#[inline]
-pub(super) fn whole(object: Object<'_>) -> Result<Object<'_>, Cause> {
-    if object.lost_some(Role::Component) {
-        Err("some components are missing from the file".into())
-    } else {
-        Ok(object)
+impl<'s> PlacedPrimitive<'s> {
+    pub(crate) fn new(scene: &'s Scene<'s>, path: Path<'s>) -> Self {
+        Self { scene, path }
+    }
+
+    /// The Primitive Geometry.
+    pub fn object(&self) -> Object<'s> {
+        self.path.primitive
+    }
+
+    /// The Environment Root or Model that the path starts at.
+    pub fn root(&self) -> Object<'s> {
+        self.scene.root(self.path.branch)
+    }
+
+    /// The Geometry Model Instances on the path, outermost first.
+    pub fn via(&self) -> Vec<Object<'s>> {
+        self.scene.via(self.path.branch)
+    }
+
+    /// The EDCS label of what it stands for or is part of, such as `RUNWAY`: the nearest on its
+    /// path. That is wider than the DRM's inheritance, which [`Self::attributes`] follows.
+    pub fn classification(&self) -> Option<&'static str> {
+        self.object().classification().or_else(|| self.scene.classification(self.path.branch))
+    }
+
+    /// The attributes that hold for it, the nearest first: its own, those of its Property Sets,
+    /// and those that it inherits. Colours and Property Values are among them.
+    pub fn attributes(&self) -> Vec<Object<'s>> {
+        self.scene.attributes(self.path)
+    }
+
+    /// Its geometry and looks: one surface for each face of a Polyhedron, and otherwise just one.
+    ///
+    /// # Errors
+    /// If it cannot be placed.
+    pub fn surfaces(&self) -> Result<impl Iterator<Item = Surface<'s>> + use<'s>, Cause> {
+        let Path { branch, primitive, .. } = self.path;
+        Ok(self
+            .scene
+            .surfaces(branch, primitive, self.scene.placement(branch).space()?)?
+            .into_iter())
+    }
+}
+
+impl fmt::Debug for PlacedPrimitive<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PlacedPrimitive")
+            .field("object", &self.object())
+            .field("via", &self.via())
+            .finish()
     }
 }

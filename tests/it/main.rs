@@ -25,6 +25,7 @@ mod package;
 mod primitives;
 mod queries;
 mod rules;
+mod scene;
 mod scenegraph_read;
 mod scenegraph_write;
 mod schema;

@@ -11,7 +11,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
-use crate::support::{complaint, documents, sedris};
+use crate::support::{complaint, documents, lights_jsonl, sedris};
 
 const SHED: &str = "tests/data/view/shed.drm";
 const HOSTILE: &str = "</script><!--<script><img src=x onerror=alert(1)>@@SCRIPT@@\u{2028}&amp;";
@@ -63,13 +63,6 @@ impl Page {
         assert!(self.complaint.contains(cause), "{}", self.complaint);
         assert_eq!(fs::read_dir(&self.folder).unwrap().count(), 0, "a file was left");
     }
-}
-
-/// The lines of JSON that `sedris lights` answers with.
-fn lights(file: &str, options: &[&str]) -> Vec<Value> {
-    let output = sedris(["lights", file, "--format=jsonl"]).args(options).output().unwrap();
-    assert!(output.status.success(), "{:?}", complaint(&output));
-    documents(&output.stdout)
 }
 
 fn items(list: &Value) -> &[Value] {
@@ -126,7 +119,7 @@ fn the_data_has_every_reason_and_factor_that_lights_explains() {
     ] {
         let file = format!("tests/data/lighting/{name}.stf");
         let data = Page::of(&file, options).data();
-        let rows = lights(&file, &[options, &["--explain"]].concat());
+        let rows = lights_jsonl(&file, &format!("{} --explain", options.join(" ")));
         let ids: Vec<_> = rows.iter().map(|row| row["primitive"].clone()).collect();
         assert_eq!(items(&data["rows"]["ids"]), ids, "{name}");
 

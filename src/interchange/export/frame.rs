@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat3, DVec3};
 use rustc_hash::FxHashMap;
 
-use super::stage::{Origin, Scene};
+use super::stage::{Origin, StagedScene};
 use crate::graph::{Location, Object};
 use crate::light::Lighting;
 use crate::scene::{BranchId, Space};
@@ -20,7 +20,7 @@ pub(super) fn upright(frame: &Frame, at: DVec3) -> DMat3 {
     DMat3::from_cols(right, up, -forward).transpose()
 }
 
-impl Scene {
+impl StagedScene {
     /// The scene that starts at the branch `first`, and at the node `root`.
     pub(super) fn new(lighting: &Lighting<'_>, first: BranchId, root: usize) -> Self {
         let Ok(frame) = lighting.scene().frame(first) else {
@@ -78,7 +78,8 @@ fn geometry_bounds(lighting: &Lighting<'_>, first: BranchId) -> Option<[DVec3; 2
         let key = (branch.object, std::ptr::from_ref(space.frame), space.variables.bits());
         let own = known.entry(key).or_insert_with(|| {
             let local = Space { to_scene: &DAffine3::IDENTITY, ..space };
-            let shapes = scene.primitives(id).filter_map(|primitive| local.shape(primitive).ok());
+            let shapes =
+                scene.primitives_on(id).filter_map(|primitive| local.shape(primitive).ok());
             finite_bounds(shapes.flat_map(|shape| shape.bounds()))
         });
         Some(box_corners((*own)?, *space.to_scene))

@@ -5,7 +5,7 @@ use glam::{DAffine3, DMat3, DVec3};
 use super::frame::upright;
 use super::meshes::Meshes;
 use super::shear;
-use super::stage::{Node, Scene, Stage, StagedLight};
+use super::stage::{Stage, StagedLight, StagedNode, StagedScene};
 use crate::graph::Object;
 use crate::light::{Light, Lighting};
 use crate::limits;
@@ -22,10 +22,10 @@ impl<'l> Stage<'l> {
             .map_err(|past| format!("it has {past}"))?;
         let (warnings, gaps) = (lighting.warnings(), lighting.gaps().collect());
         let mut stage = Self { warnings, gaps, ..Self::default() };
-        let (mut meshes, mut nodes) = (Meshes::new(lighting), Vec::new());
+        let (mut meshes, mut nodes) = (Meshes::new(scene), Vec::new());
         for (id, branch) in (0..).zip(scene.branches()) {
             if branch.parent.is_none() {
-                stage.scenes.push(Scene::new(lighting, id, stage.nodes.len()));
+                stage.scenes.push(StagedScene::new(lighting, id, stage.nodes.len()));
             }
             let above = branch.parent.map(|parent| nodes[parent as usize]);
             nodes.push(stage.add_branch(lighting, id, above, &mut meshes)?);
@@ -76,7 +76,7 @@ impl<'l> Stage<'l> {
         let space = space.map(|space| Space { to_scene: &to_mesh, ..space });
         for &(mesh, centre) in meshes.of(id, space)? {
             let at = placed * DAffine3::from_translation(centre);
-            let Node { name, mesh: taken, to_stage, .. } = &self.nodes[node];
+            let StagedNode { name, mesh: taken, to_stage, .. } = &self.nodes[node];
             let carrier = match taken.is_none() && at.abs_diff_eq(*to_stage, 1e-6) {
                 true => node,
                 false => self.add_node(format!("{name} mesh"), Some(node), at),
@@ -110,7 +110,7 @@ impl<'l> Stage<'l> {
         if let Some(parent) = parent {
             self.nodes[parent].children.push(node);
         }
-        self.nodes.push(Node {
+        self.nodes.push(StagedNode {
             name,
             source: None,
             record: None,
@@ -146,7 +146,7 @@ fn mesh_space(
     space: Space<'_>,
     lighting: &Lighting<'_>,
     id: BranchId,
-    scene: &Scene,
+    scene: &StagedScene,
     outer: DAffine3,
 ) -> (DAffine3, DAffine3) {
     let whole = scene.to_stage * *space.to_scene;

@@ -3,26 +3,23 @@
 use glam::{DVec3, I64Vec3};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use smallvec::SmallVec;
 use xxhash_rust::xxh3::Xxh3;
 
 use super::frame::{NEAR, finite_bounds};
 use super::hierarchy::name;
 use super::omissions::{Omission, Omissions};
-use super::part::Corner;
-use super::stage::{Material, Mesh, Part, Stage, Topology};
-use super::surface::Surface;
+use super::simplices::TexturedSurface;
+use super::stage::{Material, Mesh, Stage, Submesh, Topology};
+use super::submesh::Corner;
 use super::texture::Textures;
 use crate::graph::{Handle, Object};
-use crate::light::Lighting;
 use crate::limits;
-use crate::scene::{Appearance, Appearances, BranchId, Space};
-use crate::schema::Class;
+use crate::scene::{Appearance, BranchId, Scene, Space};
 use crate::space::{Cause, Frame};
 
 /// All that an aggregate's meshes depend on: it, its inherited look, its frame, the bits of the
 /// matrix out of that, and those of its Variables.
-type Recipe<'l> = (Object<'l>, Appearance<'l>, *const Frame, [u64; 12], Vec<(Handle, u64)>);
+type Recipe<'l> = (Object<'l>, Appearance, *const Frame, [u64; 12], Vec<(Handle, u64)>);
 
 /// Corners by material, kind, and whether they have colours.
 type Batches = IndexMap<(usize, Topology, bool), Vec<Corner>, FxBuildHasher>;
@@ -31,24 +28,22 @@ type Batches = IndexMap<(usize, Topology, bool), Vec<Corner>, FxBuildHasher>;
 type Cells = IndexMap<I64Vec3, Batches, FxBuildHasher>;
 
 pub(super) struct Meshes<'l> {
-    lighting: &'l Lighting<'l>,
-    appearances: Appearances<'l>,
+    scene: &'l Scene<'l>,
     made: FxHashMap<Recipe<'l>, Vec<(usize, DVec3)>>,
     /// By a digest of their content: most Variables leave a Model's shape as it is.
     meshes: IndexMap<u128, Mesh, FxBuildHasher>,
     materials: IndexSet<Material, FxBuildHasher>,
-    textures: Textures<'l>,
-    omissions: Omissions<'l>,
+    textures: Textures,
+    omissions: Omissions,
     /// The first primitive that each cause kept from being placed.
     unplaced: IndexMap<Cause, Object<'l>>,
     corners: usize,
 }
 
 impl<'l> Meshes<'l> {
-    pub fn new(lighting: &'l Lighting<'l>) -> Self {
+    pub fn new(scene: &'l Scene<'l>) -> Self {
         Self {
-            lighting,
-            appearances: Appearances::new(lighting.scene().transmittal(), lighting.scene()),
+            scene,
             made: FxHashMap::default(),
             meshes: IndexMap::default(),
             materials: IndexSet::default(),
@@ -65,8 +60,8 @@ impl<'l> Meshes<'l> {
         branch: BranchId,
         space: Result<Space<'_>, Cause>,
     ) -> Result<&[(usize, DVec3)], String> {
-        let scene = self.lighting.scene();
-        let Some(first) = scene.primitives(branch).next() else { return Ok(&[]) };
+        let scene = self.scene;
+        let Some(first) = scene.primitives_on(branch).next() else { return Ok(&[]) };
         let space = match space {
             Ok(space) => space,
             Err(cause) => {
@@ -74,14 +69,14 @@ impl<'l> Meshes<'l> {
                 return Ok(&[]);
             }
         };
-        let (object, look) = (scene.branch(branch).object, *self.appearances.of(branch));
+        let (object, look) = (scene.branch(branch).object, *scene.appearances().of(branch));
         let matrix = space.to_scene.to_cols_array().map(f64::to_bits);
         let recipe =
             (object, look, std::ptr::from_ref(space.frame), matrix, space.variables.bits());
         if !self.made.contains_key(&recipe) {
             let mut cells = Cells::default();
-            for primitive in scene.primitives(branch) {
-                if let Err(cause) = self.add(primitive, look, space, &mut cells) {
+            for primitive in scene.primitives_on(branch) {
+                if let Err(cause) = self.add(branch, primitive, space, &mut cells) {
                     self.unplaced.entry(cause).or_insert(primitive);
                 }
                 limits::EXPORTED_CORNERS
@@ -96,27 +91,19 @@ impl<'l> Meshes<'l> {
 
     fn add(
         &mut self,
+        branch: BranchId,
         primitive: Object<'l>,
-        above: Appearance<'l>,
         space: Space<'_>,
         cells: &mut Cells,
     ) -> Result<(), Cause> {
-        let own = self.appearances.below(above, primitive, space.variables);
-        let faces: SmallVec<[_; 1]> = if primitive.class() == Class::Polyhedron {
-            space.shape(primitive)?;
-            let look = |face| (face, self.appearances.below(own, face, space.variables));
-            primitive.components_of(Class::Polygon).map(look).collect()
-        } else {
-            [(primitive, own)].into()
-        };
-        for (face, look) in faces {
-            if !look.shows(face, space.variables) {
-                self.omissions.note(Omission::Invisible, face);
-            } else if look.is_light_point {
-                self.omissions.note(Omission::LightPoint, face);
+        for surface in self.scene.surfaces(branch, primitive, space)? {
+            if !surface.is_visible() {
+                self.omissions.note(Omission::Invisible, surface.object().handle());
+            } else if surface.look.is_light_point {
+                self.omissions.note(Omission::LightPoint, surface.object().handle());
             } else {
-                let mut surface = Surface::new(face, look, space, &self.appearances)?;
-                surface.dress(&mut self.textures, &mut self.omissions);
+                let surface =
+                    TexturedSurface::new(surface, &mut self.textures, &mut self.omissions);
                 for (material, topology, corners) in surface.simplices() {
                     let cell = (corners[0].position / (2.0 * NEAR)).round().as_i64vec3();
                     let material = self.materials.insert_full(material).0;
@@ -136,22 +123,22 @@ impl<'l> Meshes<'l> {
         // A mesh that is near its origin keeps its numbers.
         let is_near = middle.length() < low.distance(high).max(NEAR / 16.0);
         let centre = if is_near { DVec3::ZERO } else { middle.round() };
-        let parts: Vec<_> = (batches.iter())
+        let submeshes: Vec<_> = (batches.iter())
             .map(|(&(material, topology, _), corners)| {
-                Part::new(material, topology, corners, centre)
+                Submesh::new(material, topology, corners, centre)
             })
             .collect();
         let mut digest = Xxh3::new();
-        parts.iter().for_each(|part| part.digest(&mut digest));
+        submeshes.iter().for_each(|submesh| submesh.digest(&mut digest));
         let entry = self.meshes.entry(digest.digest128());
         let index = entry.index();
-        entry.or_insert_with(|| Mesh { name: name(aggregate), parts });
+        entry.or_insert_with(|| Mesh { name: name(aggregate), submeshes });
         (index, centre)
     }
 
     pub fn finish(mut self, stage: &mut Stage<'l>) {
-        self.omissions.survey(self.lighting, |image| self.textures.was_tried(image));
-        stage.losses = self.omissions.losses();
+        self.omissions.survey(self.scene, |image| self.textures.was_tried(image));
+        stage.losses = self.omissions.losses(self.scene.transmittal());
         stage.meshes = self.meshes.into_values().collect();
         stage.materials = self.materials.into_iter().collect();
         stage.images = self.textures.images;

@@ -5,11 +5,11 @@ mod hierarchy;
 pub(crate) mod lights;
 mod meshes;
 mod omissions;
-mod part;
 pub(crate) mod shear;
+mod simplices;
 mod stage;
-mod surface;
+mod submesh;
 mod texture;
 
 pub(crate) use hierarchy::name;
-pub(crate) use stage::{Alpha, Image, Material, Mesh, Part, Stage, StagedLight, Topology};
+pub(crate) use stage::{Alpha, Image, Material, Mesh, Stage, StagedLight, Submesh, Topology};

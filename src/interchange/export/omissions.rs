@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::graph::{Handle, Loss, Object, Treatment};
-use crate::light::Lighting;
+use crate::graph::{Handle, Loss, Object, Transmittal, Treatment};
+use crate::scene::Scene;
 use crate::schema::Class;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -147,22 +147,17 @@ impl Omission {
 
 /// For each reason, the first object and all of them.
 #[derive(Default)]
-pub(super) struct Omissions<'l>(BTreeMap<Omission, (Object<'l>, FxHashSet<Handle>)>);
+pub(super) struct Omissions(BTreeMap<Omission, (Handle, FxHashSet<Handle>)>);
 
-impl<'l> Omissions<'l> {
-    pub fn note(&mut self, omission: Omission, object: Object<'l>) {
-        self.0.entry(omission).or_insert((object, FxHashSet::default())).1.insert(object.handle());
+impl Omissions {
+    pub fn note(&mut self, omission: Omission, object: Handle) {
+        self.0.entry(omission).or_insert((object, FxHashSet::default())).1.insert(object);
     }
 
     /// Notes all that the walk through the scenes does not meet.
-    pub fn survey(
-        &mut self,
-        lighting: &Lighting<'l>,
-        is_texture: impl Fn(Object<'l>) -> bool + Sync,
-    ) {
-        let reached: FxHashSet<_> =
-            lighting.scene().branches().iter().map(|it| it.object).collect();
-        let omission = |object: Object<'l>| match object.class() {
+    pub fn survey(&mut self, scene: &Scene<'_>, is_texture: impl Fn(Object<'_>) -> bool + Sync) {
+        let reached: FxHashSet<_> = scene.branches().iter().map(|it| it.object.handle()).collect();
+        let omission = |object: Object<'_>| match object.class() {
             Class::Image if !is_texture(object) => Some(Omission::UnusedImage),
             Class::Image => {
                 (object.integer("level_count") > Some(1)).then_some(Omission::MipLevels)
@@ -171,17 +166,17 @@ impl<'l> Omissions<'l> {
                 if class == Class::GeometryModelInstance
                     || object.is_a(Class::AggregateGeometry) =>
             {
-                (!reached.contains(&object)).then_some(Omission::Unselected)
+                (!reached.contains(&object.handle())).then_some(Omission::Unselected)
             }
             _ => Omission::of(object),
         };
-        let objects = lighting.scene().transmittal().par_objects();
-        let found: Vec<_> = objects.filter_map(|it| Some((omission(it)?, it))).collect();
+        let objects = scene.transmittal().par_objects();
+        let found: Vec<_> = objects.filter_map(|it| Some((omission(it)?, it.handle()))).collect();
         found.into_iter().for_each(|(omission, object)| self.note(omission, object));
     }
 
-    pub fn losses(self) -> Vec<Loss> {
-        let loss = |(omission, (first, all)): (Omission, (Object<'_>, FxHashSet<_>))| {
+    pub fn losses(self, transmittal: &Transmittal) -> Vec<Loss> {
+        let loss = |(omission, (first, all)): (Omission, (Handle, FxHashSet<_>))| {
             let (kind, what, fate) = omission.words();
             let treatment = match omission {
                 Omission::Control | Omission::MappingMethod | Omission::Wireframe => {
@@ -193,7 +188,7 @@ impl<'l> Omissions<'l> {
                 1 => format!("this {what} is {fate}"),
                 count => format!("{count} {what}s, such as this, are {fate}"),
             };
-            Loss::new(kind, treatment, Some(first.id().to_string()), message)
+            Loss::new(kind, treatment, Some(transmittal.id(first).to_string()), message)
         };
         self.0.into_iter().map(loss).collect()
     }

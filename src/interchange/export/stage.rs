@@ -10,9 +10,9 @@ use crate::scene::Paint;
 /// The chosen scenes of a document. Its parts name each other by their place in these lists.
 #[derive(Debug, Default)]
 pub(crate) struct Stage<'l> {
-    pub scenes: Vec<Scene>,
+    pub scenes: Vec<StagedScene>,
     /// A parent comes before its children.
-    pub nodes: Vec<Node<'l>>,
+    pub nodes: Vec<StagedNode<'l>>,
     /// One for each of `Lighting::lights`, in that order.
     pub lights: Vec<StagedLight<'l>>,
     pub meshes: Vec<Mesh>,
@@ -25,7 +25,7 @@ pub(crate) struct Stage<'l> {
 }
 
 #[derive(Debug)]
-pub(crate) struct Scene {
+pub(crate) struct StagedScene {
     /// The node of the Environment Root or Model. It has no transformation.
     pub root: usize,
     /// From the scene, as `Light::position` gives it, to the stage. It only turns and moves.
@@ -49,7 +49,7 @@ pub(crate) struct Origin {
 }
 
 #[derive(Debug)]
-pub(crate) struct Node<'l> {
+pub(crate) struct StagedNode<'l> {
     pub name: String,
     /// `None` for a node that only carries a mesh, or the first half of a sheared matrix.
     pub source: Option<Object<'l>>,
@@ -78,16 +78,16 @@ pub(crate) struct StagedLight<'l> {
     pub axes: Option<DMat3>,
 }
 
-/// It has at least one part, and lies near its own origin.
+/// It has at least one submesh, and lies near its own origin.
 #[derive(Debug)]
 pub(crate) struct Mesh {
     pub name: String,
-    pub parts: Vec<Part>,
+    pub submeshes: Vec<Submesh>,
 }
 
 /// Simplices of one kind and material.
 #[derive(Debug)]
-pub(crate) struct Part {
+pub(crate) struct Submesh {
     pub material: usize,
     pub topology: Topology,
     pub positions: Vec<[f32; 3]>,

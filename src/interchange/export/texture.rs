@@ -5,34 +5,34 @@ use rustc_hash::FxHashMap;
 
 use super::omissions::{Omission, Omissions};
 use super::stage::{Alpha, Image, Texture};
-use crate::graph::{Bulk, Object};
+use crate::graph::{Bulk, Handle, Object};
 use crate::schema::Class;
 
 /// Encodes each Image once.
 #[derive(Default)]
-pub(super) struct Textures<'l> {
+pub(super) struct Textures {
     pub images: Vec<Image>,
-    known: FxHashMap<Object<'l>, Option<(usize, Alpha)>>,
+    known: FxHashMap<Handle, Option<(usize, Alpha)>>,
 }
 
-impl<'l> Textures<'l> {
+impl Textures {
     /// The texture of an Image Mapping Function, if its Image can be carried.
-    pub fn of(&mut self, function: Object<'l>, omissions: &mut Omissions<'l>) -> Option<Texture> {
+    pub fn of(&mut self, function: Object<'_>, omissions: &mut Omissions) -> Option<Texture> {
         let source = function.associate(Class::Image);
         let encoded = source.and_then(|source| {
-            *self.known.entry(source).or_insert_with(|| {
+            *self.known.entry(source.handle()).or_insert_with(|| {
                 let (png, alpha) = encode(source)?;
                 self.images.push(Image { name: source.text("name").into_owned(), png });
                 Some((self.images.len() - 1, alpha))
             })
         });
         let Some((image, alpha)) = encoded else {
-            omissions.note(Omission::ImageFormat, source.unwrap_or(function));
+            omissions.note(Omission::ImageFormat, source.unwrap_or(function).handle());
             return None;
         };
         let method = function.label("image_mapping_method");
         if method == Some("BLEND") || method == Some("DECAL") && alpha != Alpha::Opaque {
-            omissions.note(Omission::MappingMethod, function);
+            omissions.note(Omission::MappingMethod, function.handle());
         }
         Some(Texture {
             image,
@@ -42,8 +42,8 @@ impl<'l> Textures<'l> {
         })
     }
 
-    pub fn was_tried(&self, image: Object<'l>) -> bool {
-        self.known.contains_key(&image)
+    pub fn was_tried(&self, image: Object<'_>) -> bool {
+        self.known.contains_key(&image.handle())
     }
 }
 

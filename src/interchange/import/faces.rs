@@ -16,7 +16,7 @@ const FLAT: f64 = 1e-4;
 
 /// The primitives that are kept, laid out as in [`Submesh`].
 #[derive(Default)]
-pub(super) struct Faces {
+pub(crate) struct Faces {
     corners: Vec<u32>,
     /// Each one's number of corners, and whether it is concave.
     shapes: Vec<(u32, bool)>,

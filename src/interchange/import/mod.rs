@@ -11,5 +11,6 @@ mod plan;
 mod stage;
 
 pub(crate) use build::Settings;
+pub(crate) use faces::Faces;
 pub use metadata::{Marking, Metadata};
 pub(crate) use stage::{ImportedNode, Light, LightKind, Material, Mesh, Stage, Submesh, Vertex};

@@ -14,7 +14,7 @@ pub(super) mod scoping;
 mod structure;
 mod topology;
 
-pub(super) use self::appearance::Inheritance;
+pub(super) use self::appearance::AllPaths;
 pub(super) use self::geometry::{concavity, needed_extent};
 pub(super) use self::scoping::summary_corrections;
 pub(super) use self::structure::FIELD_CHECK;

@@ -6,7 +6,7 @@ use noto_sans_mono_bitmap::{FontWeight, RasterHeight};
 use super::canvas::{Canvas, Colour, Font, distance_to_arrowhead, rgb};
 use super::marker::{Marker, Markers, Symbol};
 use super::plan::Plan;
-use super::raster::Part;
+use super::raster::Mark;
 use super::shade::{self, Scale};
 use crate::light::Setting;
 use crate::render::View;
@@ -180,7 +180,7 @@ impl Sample {
             Sample::Nothing => {}
             Sample::Plain(colour) => swatch(&|_| colour),
             Sample::Unlit => {
-                swatch(&|at| shade::unlit(Colour::splat(0.5), Part::Surface(DVec3::Z), at))
+                swatch(&|at| shade::unlit(Colour::splat(0.5), Mark::Surface(DVec3::Z), at))
             }
             Sample::Marker { symbol, is_on } => {
                 let centre = DVec2::new((left + right) as f64, (top + bottom) as f64) / 2.0;

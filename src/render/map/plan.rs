@@ -1,47 +1,29 @@
 //! Which part of the view a map shows, and on which pixels.
 
-use std::str::FromStr;
-
 use glam::{DVec2, DVec3};
 
-use super::MapOptions;
 use super::legend::{HEADER_HEIGHT, KEY_HEIGHT};
 use crate::render::View;
+use crate::render::options::{MapOptions, Region};
 use crate::space::{Cause, Simplex};
+use crate::wording::{Flag, Rounded};
 
-/// The least width and height that have room for the legend.
-const SMALLEST: [usize; 2] = [640, 240];
-const LARGEST: usize = 8192;
 /// The space on each side of a whole scene, as a share of its longer side.
 const MARGIN: f64 = 0.025;
 /// In metres: the least that a map spans, so that a lone point has a scale.
 const LEAST_SPAN: f64 = 0.001;
 
-/// Of the whole picture, in pixels. Without a height, it takes the shape of what it shows.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Size {
-    width: usize,
-    height: Option<usize>,
-}
-
-/// Two opposite corners, in the scene's own coordinates.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Region {
-    /// The third coordinate is that of the scene's centre.
-    Flat([[f64; 2]; 2]),
-    Solid([[f64; 3]; 2]),
-}
-
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum RegionError {
-    #[error("a corner of --region cannot be placed: {0}")]
+    #[error("a corner of {region} cannot be placed: {0}", region = Flag::Option("region"))]
     Unplaced(Cause),
     #[error(
-        "seen from above, the map has no area that can be drawn; give --region two opposite corners"
+        "seen from above, the map has no area that can be drawn; give {} two opposite corners",
+        Flag::Option("region")
     )]
     NoArea,
-    #[error("--region lies outside the scene; `sedris lights --list` shows some coordinates in it")]
-    Outside,
+    #[error("{} lies outside the scene, whose centre is at {centre}", Flag::Option("region"))]
+    Outside { centre: String },
 }
 
 /// The plot, which is the part of the picture between the header and the key.
@@ -84,30 +66,6 @@ impl Sheet {
     }
 }
 
-impl Default for Size {
-    fn default() -> Self {
-        Self { width: 1280, height: None }
-    }
-}
-
-impl FromStr for Size {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let side = |text: &str, name: &str, least: usize| match text.trim().parse() {
-            Ok(pixels) if (least..=LARGEST).contains(&pixels) => Ok(pixels),
-            Ok(_) => Err(format!("the {name} must be from {least} to {LARGEST} pixels")),
-            Err(_) => Err("write a width in pixels, or WIDTHxHEIGHT such as 1920x1080".into()),
-        };
-        let (width, height) =
-            text.split_once(['x', 'X', '×']).map_or((text, None), |(w, h)| (w, Some(h)));
-        Ok(Self {
-            width: side(width, "width", SMALLEST[0])?,
-            height: height.map(|height| side(height, "height", SMALLEST[1])).transpose()?,
-        })
-    }
-}
-
 impl Region {
     /// In the view.
     fn corners(self, view: &View<'_>) -> Result<[DVec3; 2], RegionError> {
@@ -135,7 +93,12 @@ impl Plan {
             return Err(RegionError::NoArea);
         }
         if low.cmpgt(scene[1]).any() || high.cmplt(scene[0]).any() {
-            return Err(RegionError::Outside);
+            let frame =
+                view.query.lighting.scene().frame(view.root).map_err(RegionError::Unplaced)?;
+            let [first, second, _] = frame.coordinate(view.origin).unwrap_or(view.origin.into());
+            return Err(RegionError::Outside {
+                centre: format!("{},{}", Rounded(first), Rounded(second)),
+            });
         }
 
         let (span, width) = (high - low, size.width);

@@ -36,12 +36,12 @@ pub(super) struct Hit {
     pub row: usize,
     /// On the primitive, in the view.
     pub point: DVec3,
-    pub part: Part,
+    pub mark: Mark,
     height: f64,
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Part {
+pub(super) enum Mark {
     /// With the unit normal of its upper side.
     Surface(DVec3),
     /// Of a point, a line or a wall.
@@ -124,7 +124,7 @@ impl Band {
                 self.put(
                     line,
                     column,
-                    Hit { row, point, part: Part::Surface(normal), height: point.z },
+                    Hit { row, point, mark: Mark::Surface(normal), height: point.z },
                 );
             }
         }
@@ -143,13 +143,13 @@ impl Band {
                 let offset = DVec2::new(x, y) - a;
                 let share = if is_upright { top } else { nearest_share(DVec2::new(x, y), [a, b]) };
                 // A rim is a little lower, so that it does not cut into the next stroke.
-                let (part, lift) = match offset.distance(along * share) {
-                    distance if distance <= radius => (Part::Stroke, lift),
-                    distance if distance <= reach => (Part::Rim, lift - 2.0 * self.tolerance),
+                let (mark, lift) = match offset.distance(along * share) {
+                    distance if distance <= radius => (Mark::Stroke, lift),
+                    distance if distance <= reach => (Mark::Rim, lift - 2.0 * self.tolerance),
                     _ => continue,
                 };
                 let point = from.lerp(to, share);
-                self.put(line, column, Hit { row, point, part, height: point.z + lift });
+                self.put(line, column, Hit { row, point, mark, height: point.z + lift });
             }
         }
     }

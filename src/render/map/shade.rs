@@ -6,7 +6,7 @@ use glam::DVec3;
 
 use super::canvas::{Canvas, Colour, rgb};
 use super::plan::Plan;
-use super::raster::{self, Band, Hit, Part, SAMPLES};
+use super::raster::{self, Band, Hit, Mark, SAMPLES};
 use crate::light::Emitter;
 use crate::render::View;
 
@@ -69,7 +69,7 @@ impl<'v> Shader<'v> {
             let mut levels = Vec::new();
             self.light(&band.hits, |_, hit, lit| {
                 // Strokes keep their width in pixels, so here they would count for too much.
-                if let Part::Surface(_) = hit.part {
+                if let Mark::Surface(_) = hit.mark {
                     levels.push(lit.reflected.max_element());
                 }
             });
@@ -95,8 +95,8 @@ impl<'v> Shader<'v> {
                 let sums = &mut sums[(line - band.lines.start) / SAMPLES * plan.width..];
                 self.light(hits, |x, hit, lit| {
                     let (own, at) = (self.view.rows[hit.row].colour.into(), [x, line / SAMPLES]);
-                    let colour = scale.colour(lit).unwrap_or_else(|| unlit(own, hit.part, at));
-                    let dimming = if let Part::Rim = hit.part { 0.5 } else { 1.0 };
+                    let colour = scale.colour(lit).unwrap_or_else(|| unlit(own, hit.mark, at));
+                    let dimming = if let Mark::Rim = hit.mark { 0.5 } else { 1.0 };
                     sums[x] += colour * dimming - VOID;
                 });
             }
@@ -171,11 +171,11 @@ pub(super) fn tone(exposed: DVec3) -> Colour {
 
 /// Hatched, since a blue light could give any plain colour. It keeps a trace of the surface's own
 /// colour and relief, so that a runway can be made out in the dark.
-pub(super) fn unlit(own: Colour, part: Part, [x, y]: [usize; 2]) -> Colour {
-    let relief = match part {
-        Part::Surface(normal) => 1.0 + 0.55 * (normal.y - normal.x),
-        Part::Stroke => 1.6,
-        Part::Rim => 1.0,
+pub(super) fn unlit(own: Colour, mark: Mark, [x, y]: [usize; 2]) -> Colour {
+    let relief = match mark {
+        Mark::Surface(normal) => 1.0 + 0.55 * (normal.y - normal.x),
+        Mark::Stroke => 1.6,
+        Mark::Rim => 1.0,
     };
     let hatch = if (x + y) % 6 == 0 { 1.3 } else { 1.0 };
     (UNLIT[0] + (UNLIT[1] - UNLIT[0]) * own.clamp(Colour::ZERO, Colour::ONE)) * relief * hatch

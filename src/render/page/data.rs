@@ -6,13 +6,13 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use super::cast::Cast;
+use super::contents::Contents;
 use super::findings::Findings;
 use super::light::LightData;
 use super::rows::{Geometry, Rows, geometry};
-use super::scopes::{Scopes, Verdict};
+use super::scopes::{ScopeVerdicts, Verdict};
 use crate::graph::{Id, Srf};
-use crate::render::{View, ViewError};
+use crate::render::{Failure, View};
 use crate::scene::BranchId;
 use crate::schema::Class;
 
@@ -60,13 +60,13 @@ impl<'v> Data<'v> {
         view: &'v View<'v>,
         warnings: &'v [String],
         gaps: &'v [String],
-    ) -> Result<Self, ViewError> {
-        let (lighting, cast) = (view.query.lighting, Cast::new(view)?);
+    ) -> Result<Self, Failure> {
+        let (lighting, contents) = (view.query.lighting, Contents::new(view)?);
         let scene = lighting.scene();
-        let (rows, scopes) = (Rows::new(view, &cast)?, Scopes::new(view, &cast)?);
+        let (rows, scopes) = (Rows::new(view, &contents)?, ScopeVerdicts::new(view, &contents)?);
         let branch = |&id: &BranchId| {
             let branch = scene.branch(id);
-            let parent = branch.parent.map(|parent| cast.branch(parent));
+            let parent = branch.parent.map(|parent| contents.branch(parent));
             Branch {
                 id: branch.object.id(),
                 class: branch.object.class(),
@@ -93,11 +93,15 @@ impl<'v> Data<'v> {
             gaps,
             geometry: geometry(view),
             rows,
-            branches: cast.branches.iter().map(branch).collect(),
+            branches: contents.branches.iter().map(branch).collect(),
             scopes: scopes.runs.into_iter().collect(),
             verdicts: scopes.verdicts.into_iter().collect(),
-            lights: cast.lights.iter().map(|light| LightData::new(view, &cast, light)).collect(),
-            findings: Findings::new(view, &cast),
+            lights: contents
+                .lights
+                .iter()
+                .map(|light| LightData::new(view, &contents, light))
+                .collect(),
+            findings: Findings::new(view, &contents),
         })
     }
 }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::cast::Cast;
+use super::contents::Contents;
 use crate::graph::Handle;
 use crate::limits;
 use crate::lint::{self, Severity};
@@ -37,8 +37,8 @@ enum Place {
 
 impl Findings {
     /// A finding's place is that of the last object on its path that is in the view.
-    pub fn new(view: &View<'_>, cast: &Cast<'_>) -> Self {
-        let places = places(view, cast);
+    pub fn new(view: &View<'_>, contents: &Contents<'_>) -> Self {
+        let places = places(view, contents);
         let all = lint::check(view.query.lighting.scene().document(), &lint::Options::default());
         let listed = all.iter().take(limits::PAGE_FINDINGS.size()).map(|finding| {
             let mut upward = finding.path().objects.into_iter().rev();
@@ -55,13 +55,13 @@ impl Findings {
 }
 
 /// Where each object is first placed.
-fn places(view: &View<'_>, cast: &Cast<'_>) -> FxHashMap<Handle, Place> {
+fn places(view: &View<'_>, contents: &Contents<'_>) -> FxHashMap<Handle, Place> {
     let lighting = view.query.lighting;
     let rows =
         view.rows.iter().enumerate().map(|(at, drawn)| (drawn.row.primitive(), Place::Row(at)));
     let lights =
-        cast.lights.iter().enumerate().map(|(at, light)| (light.source(), Place::Light(at)));
-    let branches = cast
+        contents.lights.iter().enumerate().map(|(at, light)| (light.source(), Place::Light(at)));
+    let branches = contents
         .branches
         .iter()
         .enumerate()

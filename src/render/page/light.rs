@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::cast::Cast;
+use super::contents::Contents;
 use crate::graph::{Fade, Id, Law};
 use crate::light::{Colours, DropOff, Emitter, Falloff, Light, State};
 use crate::render::View;
@@ -61,7 +61,7 @@ struct BeamData {
 }
 
 impl<'v> LightData<'v> {
-    pub fn new(view: &View<'v>, cast: &Cast<'v>, light: &'v Light<'v>) -> Self {
+    pub fn new(view: &View<'v>, contents: &Contents<'v>, light: &'v Light<'v>) -> Self {
         let source = light.source();
         let own = [source]
             .into_iter()
@@ -84,7 +84,7 @@ impl<'v> LightData<'v> {
             assumed: light.is_assumed(),
             cause: light.fault().map(ToString::to_string),
             switch: view.query.switch(light).map(ToString::to_string),
-            branch: cast.branch(light.branch),
+            branch: contents.branch(light.branch),
             fields,
             colours: light.colours(),
             zone: light.emitter.as_ref().ok().map(|emitter| Zone::new(view, emitter)),

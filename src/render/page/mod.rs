@@ -1,6 +1,6 @@
 //! The interactive page: one HTML file with its style, script and data inside.
 
-mod cast;
+mod contents;
 mod data;
 mod findings;
 mod light;
@@ -10,7 +10,7 @@ mod scopes;
 use std::io::{self, Write};
 
 use self::data::Data;
-use super::{View, ViewError};
+use super::{Failure, View};
 
 const TEMPLATE: &str = include_str!("assets/page.html");
 const STYLE: &str = include_str!("assets/page.css");
@@ -31,14 +31,14 @@ const SCRIPTS: &[&str] = &[
     include_str!("assets/main.js"),
 ];
 
-pub(crate) struct Page<'v>(Data<'v>);
+pub(super) struct Page<'v>(Data<'v>);
 
 impl<'v> Page<'v> {
     pub fn new(
         view: &'v View<'v>,
         warnings: &'v [String],
         gaps: &'v [String],
-    ) -> Result<Self, ViewError> {
+    ) -> Result<Self, Failure> {
         Data::new(view, warnings, gaps).map(Self)
     }
 

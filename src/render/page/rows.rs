@@ -6,10 +6,10 @@ use indexmap::IndexSet;
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
-use super::cast::Cast;
+use super::contents::Contents;
 use crate::graph::Id;
 use crate::limits;
-use crate::render::{View, ViewError};
+use crate::render::{Failure, View};
 use crate::schema::Class;
 
 /// Little-endian numbers, in base 64.
@@ -45,7 +45,7 @@ pub(super) struct Rows<'v> {
 }
 
 impl<'v> Rows<'v> {
-    pub fn new(view: &'v View<'v>, cast: &Cast<'_>) -> Result<Self, ViewError> {
+    pub fn new(view: &'v View<'v>, contents: &Contents<'_>) -> Result<Self, Failure> {
         let (mut rows, mut classes, mut pairs) = (Self::default(), IndexSet::new(), 0);
         // A few at a time, so that a scene with too many pairs is refused before they are all held.
         for chunk in view.rows.chunks(4096) {
@@ -54,7 +54,7 @@ impl<'v> Rows<'v> {
             for (drawn, in_range) in chunk.iter().zip(in_range) {
                 for (light, factor) in in_range
                     .into_iter()
-                    .filter_map(|(light, factor)| Some((cast.light(light.index)?, factor)))
+                    .filter_map(|(light, factor)| Some((contents.light(light.index)?, factor)))
                 {
                     rows.pair_lights.integer(light);
                     rows.pair_factors.real(factor.unwrap_or(-1.0));
@@ -64,7 +64,7 @@ impl<'v> Rows<'v> {
                 rows.pair_ends.integer(pairs);
                 rows.ids.push(primitive.id());
                 rows.classes.0.push(classes.insert_full(primitive.class()).0 as u8);
-                rows.branches.integer(cast.branch(drawn.row.path.branch));
+                rows.branches.integer(contents.branch(drawn.row.path.branch));
                 rows.colours.0.extend(drawn.colour.map(|part| (part * 255.0).round() as u8));
             }
             limits::PAGE_PAIRS.admit(pairs)?;

@@ -8,19 +8,19 @@ use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::cast::Cast;
+use super::contents::Contents;
 use crate::light::{Lighting, Standing};
 use crate::limits;
-use crate::render::{View, ViewError};
+use crate::render::{Failure, View};
 use crate::scene::BranchId;
 
-/// A number of consecutive lights, and their verdict as an index into [`Scopes::verdicts`].
+/// A number of consecutive lights, and their verdict as an index into [`ScopeVerdicts::verdicts`].
 type Run = [u32; 2];
 
-pub(super) struct Scopes<'v> {
+pub(super) struct ScopeVerdicts<'v> {
     lighting: &'v Lighting<'v>,
-    cast: &'v Cast<'v>,
-    /// Scopes that come to the same verdicts are stored once.
+    contents: &'v Contents<'v>,
+    /// ScopeVerdicts that come to the same verdicts are stored once.
     pub runs: IndexSet<Vec<Run>>,
     pub verdicts: IndexSet<Verdict>,
     /// From [`Lighting::scope`] to an index into `runs`.
@@ -42,13 +42,13 @@ pub(super) enum Verdict {
     },
 }
 
-impl<'v> Scopes<'v> {
-    pub fn new(view: &'v View<'v>, cast: &'v Cast<'v>) -> Result<Self, ViewError> {
-        let is_ranged = |at: usize| cast.lights[at].radius().is_some();
-        let changes = (1..cast.lights.len()).filter(|&at| is_ranged(at - 1) != is_ranged(at));
+impl<'v> ScopeVerdicts<'v> {
+    pub fn new(view: &'v View<'v>, contents: &'v Contents<'v>) -> Result<Self, Failure> {
+        let is_ranged = |at: usize| contents.lights[at].radius().is_some();
+        let changes = (1..contents.lights.len()).filter(|&at| is_ranged(at - 1) != is_ranged(at));
         let mut scopes = Self {
             lighting: view.query.lighting,
-            cast,
+            contents,
             runs: IndexSet::new(),
             verdicts: IndexSet::new(),
             known: FxHashMap::default(),
@@ -72,7 +72,7 @@ impl<'v> Scopes<'v> {
     }
 
     /// The branch above must have been added.
-    fn add(&mut self, branch: BranchId) -> Result<(), ViewError> {
+    fn add(&mut self, branch: BranchId) -> Result<(), Failure> {
         if self.of(branch).is_some() {
             return Ok(());
         }
@@ -80,7 +80,7 @@ impl<'v> Scopes<'v> {
         let index = match parent.and_then(|parent| Some((parent, self.of(parent)?))) {
             Some((parent, above)) if self.changes_nothing(branch, parent) => above,
             Some((_, above)) => self.judge(branch, &self.bounds(branch, above))?,
-            None => self.judge(branch, &Vec::from_iter(0..=self.cast.lights.len()))?,
+            None => self.judge(branch, &Vec::from_iter(0..=self.contents.lights.len()))?,
         };
         self.known.insert(self.lighting.scope(branch), index);
         Ok(())
@@ -108,7 +108,7 @@ impl<'v> Scopes<'v> {
             bounds.push(end);
             start = end;
         }
-        let own = scope.members().iter().filter_map(|&light| self.cast.light(light));
+        let own = scope.members().iter().filter_map(|&light| self.contents.light(light));
         bounds.extend(own.flat_map(|at| [at, at + 1]));
         bounds.sort_unstable();
         bounds.dedup();
@@ -116,14 +116,14 @@ impl<'v> Scopes<'v> {
     }
 
     /// Asks about the first light between each two bounds, and returns an index into `runs`.
-    fn judge(&mut self, branch: BranchId, bounds: &[usize]) -> Result<usize, ViewError> {
-        let (cast, mut runs) = (self.cast, Vec::<Run>::new());
+    fn judge(&mut self, branch: BranchId, bounds: &[usize]) -> Result<usize, Failure> {
+        let (contents, mut runs) = (self.contents, Vec::<Run>::new());
         for &[start, end] in bounds.array_windows() {
-            let verdict = match self.lighting.standing(branch, cast.lights[start]) {
+            let verdict = match self.lighting.standing(branch, contents.lights[start]) {
                 Standing::InEffect => Verdict::InEffect,
                 Standing::OutOfScope => Verdict::OutOfScope,
                 Standing::Overridden(by, at) => {
-                    Verdict::Overridden { by: cast.light(by), branch: cast.branch(at) }
+                    Verdict::Overridden { by: contents.light(by), branch: contents.branch(at) }
                 }
             };
             let (count, verdict) =

@@ -4,18 +4,18 @@ mod entries;
 mod explain;
 mod list;
 mod page;
-mod query;
 mod rows;
 mod rows_text;
 mod samples;
+mod streaming;
 
 use std::io::{self, Write};
 
 pub(crate) use self::list::List;
-pub(crate) use self::query::{Detail, Query};
 pub(crate) use self::rows::Rows;
 pub(crate) use self::samples::Samples;
 use super::Report;
+use crate::light::{Detail, Query};
 
 /// A report that is also a table.
 pub(crate) trait Tabular: Report {

@@ -8,19 +8,23 @@ use crate::schema::Class;
 
 /// A surface's colours, each as red, green and blue. Every number is from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Paint {
-    /// The Ambient Colour stands in for an absent one.
+#[non_exhaustive]
+pub struct Paint {
+    /// The Diffuse Colour, or else the Ambient Colour.
     pub diffuse: [f64; 3],
-    /// The Diffuse Colour stands in for an absent one.
+    /// The Ambient Colour, or else the Diffuse Colour.
     pub ambient: [f64; 3],
+    /// The Specular Colour, or black.
     pub specular: [f64; 3],
+    /// The Emissive Colour, or black.
     pub emissive: [f64; 3],
+    /// 1 less the Translucency.
     pub opacity: f64,
 }
 
 impl Paint {
     /// What a surface with no Colour has.
-    pub const WHITE: Self = Self {
+    pub(crate) const WHITE: Self = Self {
         diffuse: [1.0; 3],
         ambient: [1.0; 3],
         specular: [0.0; 3],

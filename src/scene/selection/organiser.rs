@@ -181,15 +181,17 @@ impl Kind {
 
     /// The options that choose a branch.
     pub fn options(self) -> String {
-        let names: &[_] = match self {
-            Self::Distance => &["distance", "lod"],
-            Self::Level | Self::Continuous => &["lod"],
-            Self::State(_) => &["state", "active_states"],
-            Self::Time => &["time"],
-            Self::Frame => &["frame"],
-            Self::Alternate => &["alternate"],
-        };
-        names.iter().map(|name| Flag::Option(name).to_string()).collect::<Vec<_>>().join(" or ")
+        let option = Flag::Option;
+        match self {
+            Self::Distance => format!("{} or {}", option("distance"), option("lod")),
+            Self::Level | Self::Continuous => option("lod").to_string(),
+            Self::State(_) => {
+                format!("{} {self}=VALUE or {}", option("state"), option("active_states"))
+            }
+            Self::Time => option("time").to_string(),
+            Self::Frame => option("frame").to_string(),
+            Self::Alternate => option("alternate").to_string(),
+        }
     }
 }
 

@@ -170,7 +170,7 @@ fn assert_pixels_agree(file: &str, samples: &[(&str, &str, &[&str])]) {
     let mut browser = Browser::open(&page);
     browser.look_down();
     let answer = |&(primitive, point, meant): &(&str, &str, &[&str])| {
-        let answer = lights(file, &[&format!("--at={point}"), "--primitive", primitive]).remove(0);
+        let answer = lights_jsonl(file, &format!("--at={point} --primitive {primitive}")).remove(0);
         let ids = items(&answer["lights"]).iter().map(|light| light["light"].as_str().unwrap());
         assert_eq!(BTreeSet::from_iter(ids), meant.iter().copied().collect(), "at {point}");
         answer
@@ -261,8 +261,9 @@ fn dark_geometry_is_seen_and_what_is_unlit_can_be_highlighted() {
     browser.look_down();
     // The pool, a dark part of the same polygon, the unlit polygon, and no geometry.
     let points = ["4.3002,60.20012", "4.3005,60.2001", "4.30065,60.2001", "4.3003,60.20021"];
-    let places = points
-        .map(|point| browser.project(&lights(GEODETIC, &[&format!("--at={point},0")])[0]["point"]));
+    let places = points.map(|point| {
+        browser.project(&lights_jsonl(GEODETIC, &format!("--at={point},0"))[0]["point"])
+    });
     let plain = browser.pixels(&places);
     let brightness = |at: usize| plain[at].map(u32::from).iter().sum::<u32>();
     assert!(brightness(0) > 2 * brightness(2) && brightness(2) > 2 * brightness(3), "{plain:?}");

@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use glam::DVec2;
 
 use super::Lights;
-use super::ledger::Ledger;
+use super::losses::LightLosses;
 use super::original::{Cone, Original};
 use super::survey::Survey;
 use crate::graph::{Fade, Law, NativeLight, Treatment};
@@ -38,19 +38,19 @@ pub(crate) fn to_gltf<'l>(lighting: &'l Lighting<'l>, lux: f64) -> Lights<'l, Gl
         original.shines().then(|| original.zone(fade(original).map(|fade| 2.0 * fade.outer)))
     };
     let zones: Vec<_> = originals.iter().map(|original| zone(original.as_ref()?)).collect();
-    let (survey, mut ledger) = (Survey::new(lighting, &zones), Ledger::new(lighting));
+    let (survey, mut losses) = (Survey::new(lighting, &zones), LightLosses::new(lighting));
     let placed = originals.iter().flatten().map(|original| {
-        let light = convert(original, lux, &survey, &mut ledger);
+        let light = convert(original, lux, &survey, &mut losses);
         original.place(light, light.signature())
     });
-    Lights { placed: placed.collect(), losses: ledger.close(&survey) }
+    Lights { placed: placed.collect(), losses: losses.finish(&survey) }
 }
 
 fn convert(
     original: &Original<'_>,
     lux: f64,
     survey: &Survey,
-    ledger: &mut Ledger<'_>,
+    losses: &mut LightLosses<'_>,
 ) -> GltfLight {
     let (fade, ranged) = (fade(original), original.ranged());
     let (colour, intensity) = match original.native {
@@ -61,11 +61,11 @@ fn convert(
             Law::Linear => (native.colour, 1.0),
         },
         None => {
-            ledger.extras(original, false);
+            losses.extras(original, false);
             let mut strength = 1.0;
             if let Some(ranged) = ranged.filter(|_| original.shines()) {
-                strength = inverse_square(original, ranged, survey, ledger);
-                original.cone().inspect(|&cone| note_cone(original, cone, fade, ledger));
+                strength = inverse_square(original, ranged, survey, losses);
+                original.cone().inspect(|&cone| note_cone(original, cone, fade, losses));
             }
             let excess = original.diffuse().max_element().max(1.0);
             ((original.diffuse() / excess).into(), lux * strength * excess)
@@ -87,7 +87,7 @@ fn inverse_square(
     original: &Original<'_>,
     light: &Ranged,
     survey: &Survey,
-    ledger: &mut Ledger<'_>,
+    losses: &mut LightLosses<'_>,
 ) -> f64 {
     let (radius, at) = (light.radius, survey.matching_distance(original.light, light.radius));
     let unit =
@@ -101,7 +101,7 @@ fn inverse_square(
     };
     // An inverse square has no brightest value, so the comparison starts some way out.
     let error = light.falloff.error(unit, intensity, [at / 2.0, radius.min(1000.0 * at)]);
-    ledger.approximate(original.light, "falloff", error, how);
+    losses.approximate(original.light, "falloff", error, how);
     intensity
 }
 
@@ -119,12 +119,17 @@ fn fade(original: &Original<'_>) -> Option<Fade> {
     Some(Fade { inner, outer, exponent: 2.0 })
 }
 
-fn note_cone(original: &Original<'_>, cone: Cone, fade: Option<Fade>, ledger: &mut Ledger<'_>) {
+fn note_cone(
+    original: &Original<'_>,
+    cone: Cone,
+    fade: Option<Fade>,
+    losses: &mut LightLosses<'_>,
+) {
     if fade.is_none() {
         let how = "its cone is wider than 180°, so it becomes a point light";
-        ledger.note(original.light, "cone-shape", Treatment::Approximated, how);
+        losses.note(original.light, "cone-shape", Treatment::Approximated, how);
     }
-    ledger.round_cone(original.light, cone);
+    losses.round_cone(original.light, cone);
     if cone.rates != DVec2::ZERO {
         let (edge, how) = match fade {
             Some(fade) => {
@@ -133,7 +138,7 @@ fn note_cone(original: &Original<'_>, cone: Cone, fade: Option<Fade>, ledger: &m
             None => (DropOff::Linear(DVec2::ZERO), "it is as bright in every direction"),
         };
         let error = DropOff::Linear(cone.rates).error(edge, cone.widths / 2.0);
-        ledger.approximate(original.light, "cone-edge", error, how.into());
+        losses.approximate(original.light, "cone-edge", error, how.into());
     }
 }
 

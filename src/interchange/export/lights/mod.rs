@@ -1,7 +1,7 @@
 //! How the placed lights of a scene become another format's, and what that loses.
 
 mod gltf;
-mod ledger;
+mod losses;
 mod original;
 mod scenegraph;
 mod survey;

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::ledger::Ledger;
+use super::losses::LightLosses;
 use super::original::Original;
 use super::survey::Survey;
 use super::{Lights, Placed};
@@ -45,29 +45,29 @@ pub(crate) fn to_scenegraph<'l>(
         original.shines().then(|| original.zone(original.cone().map(|c| c.widths.max_element())))
     };
     let zones: Vec<_> = originals.iter().map(|original| zone(original.as_ref()?)).collect();
-    let (survey, mut ledger) = (Survey::new(lighting, &zones), Ledger::new(lighting));
+    let (survey, mut losses) = (Survey::new(lighting, &zones), LightLosses::new(lighting));
     let placed = originals.iter().flatten().filter(|o| !restored(o.light)).map(|original| {
         let bounds = survey.bounds(lighting.scene().branch(original.light.branch).scene);
         match original.ranged() {
-            Some(light) => ranged(original, light, is_xengine, bounds, &survey, &mut ledger),
-            None => infinite(original, is_xengine, bounds.unwrap_or_default(), &mut ledger),
+            Some(light) => ranged(original, light, is_xengine, bounds, &survey, &mut losses),
+            None => infinite(original, is_xengine, bounds.unwrap_or_default(), &mut losses),
         }
     });
-    Lights { placed: placed.collect(), losses: ledger.close(&survey) }
+    Lights { placed: placed.collect(), losses: losses.finish(&survey) }
 }
 
 fn infinite<'l>(
     original: &Original<'l>,
     is_xengine: bool,
     [low, high]: [DVec3; 2],
-    ledger: &mut Ledger<'_>,
+    losses: &mut LightLosses<'_>,
 ) -> Placed<'l, SceneLight> {
     let radius = (low.distance(high) / 2.0).max(1.0);
     let is_global = original.shines() && !original.source.apply_to_children();
-    ledger.extras(original, is_global);
+    losses.extras(original, is_global);
     if original.shines() {
         let how = "it stands 100 scene radii away, so its direction errs by up to 0.6°";
-        ledger.note(original.light, "infinite-light", Treatment::Approximated, how);
+        losses.note(original.light, "infinite-light", Treatment::Approximated, how);
     }
     let light = SceneLight {
         spread: Spread::Directional,
@@ -90,7 +90,7 @@ fn ranged<'l>(
     is_xengine: bool,
     bounds: Option<[DVec3; 2]>,
     survey: &Survey,
-    ledger: &mut Ledger<'_>,
+    losses: &mut LightLosses<'_>,
 ) -> Placed<'l, SceneLight> {
     // A light with no radius is off, but the engine divides by its range all the same.
     let range = if light.radius > 0.0 { light.radius } else { 1.0 };
@@ -98,7 +98,7 @@ fn ranged<'l>(
     let flux = is_xengine.then(|| (at * at * light.falloff.at(at)).min(f32::MAX.into()));
     let squared = |intensity| (Law::InverseSquare { intensity, windowed: false }, 1.0);
     let (law, gain) = flux.map_or_else(|| fit(light.falloff, range, at), squared);
-    ledger.extras(original, false);
+    losses.extras(original, false);
     if original.shines() {
         // Without a constant factor there is no brightest value to start the comparison from.
         let near = if is_xengine || matches!(light.falloff, Falloff::Reciprocal([0.0, ..])) {
@@ -115,18 +115,18 @@ fn ranged<'l>(
             }
             Law::Constant(_) => format!("it is {gain:.3} at any distance"),
         };
-        ledger.approximate(original.light, "falloff", error, how);
+        losses.approximate(original.light, "falloff", error, how);
         let reach = bounds
             .map_or(0.0, |[low, high]| (light.position - low).max(high - light.position).length());
         if law != Law::Linear && reach > range {
             let how = "the engine lets a light without attenuation shine past its range";
-            ledger.note(original.light, "range", Treatment::Approximated, how);
+            losses.note(original.light, "range", Treatment::Approximated, how);
         }
         if let Some(cone) = original.cone() {
-            ledger.round_cone(original.light, cone);
+            losses.round_cone(original.light, cone);
             let error =
                 DropOff::Linear(cone.rates).error(DropOff::Linear(DVec2::ZERO), cone.widths / 2.0);
-            ledger.approximate(
+            losses.approximate(
                 original.light,
                 "cone-edge",
                 error,

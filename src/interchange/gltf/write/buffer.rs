@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::interchange::export::{Image, Mesh, Part, Topology};
+use crate::interchange::export::{Image, Mesh, Submesh, Topology};
 
 const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
@@ -19,7 +19,8 @@ pub(super) struct Buffer {
 
 impl Buffer {
     pub fn mesh(&mut self, mesh: &Mesh) -> Value {
-        let primitives: Vec<_> = mesh.parts.iter().map(|part| self.primitive(part)).collect();
+        let primitives: Vec<_> =
+            mesh.submeshes.iter().map(|submesh| self.primitive(submesh)).collect();
         json!({ "name": mesh.name, "primitives": primitives })
     }
 
@@ -28,21 +29,21 @@ impl Buffer {
         json!({ "name": image.name, "mimeType": "image/png", "bufferView": view })
     }
 
-    fn primitive(&mut self, part: &Part) -> Value {
+    fn primitive(&mut self, submesh: &Submesh) -> Value {
         let attributes = [
-            ("POSITION", self.positions(&part.positions)),
-            ("NORMAL", self.vectors(&part.normals)),
-            ("COLOR_0", self.vectors(&part.colours)),
-            ("TEXCOORD_0", self.vectors(&part.coordinates)),
+            ("POSITION", self.positions(&submesh.positions)),
+            ("NORMAL", self.vectors(&submesh.normals)),
+            ("COLOR_0", self.vectors(&submesh.colours)),
+            ("TEXCOORD_0", self.vectors(&submesh.coordinates)),
         ];
         let attributes: Value = attributes.into_iter().filter(|(_, it)| it.is_some()).collect();
-        let mode = match part.topology {
+        let mode = match submesh.topology {
             Topology::Points => 0,
             Topology::Lines => 1,
             Topology::Triangles => 4,
         };
-        let indices = self.indices(part);
-        json!({ "attributes": attributes, "indices": indices, "material": part.material, "mode": mode })
+        let indices = self.indices(submesh);
+        json!({ "attributes": attributes, "indices": indices, "material": submesh.material, "mode": mode })
     }
 
     fn positions(&mut self, positions: &[[f32; 3]]) -> Option<usize> {
@@ -60,15 +61,15 @@ impl Buffer {
         Some(self.accessor(view, ARRAY_BUFFER, FLOAT, &format!("VEC{N}"), vectors.len()))
     }
 
-    fn indices(&mut self, part: &Part) -> usize {
-        let indices = part.indices.iter();
+    fn indices(&mut self, submesh: &Submesh) -> usize {
+        let indices = submesh.indices.iter();
         // The highest value of either type is reserved.
-        let (view, component) = if part.positions.len() <= u16::MAX.into() {
+        let (view, component) = if submesh.positions.len() <= u16::MAX.into() {
             (self.view(indices.flat_map(|&index| (index as u16).to_le_bytes())), UNSIGNED_SHORT)
         } else {
             (self.view(indices.flat_map(|index| index.to_le_bytes())), UNSIGNED_INT)
         };
-        self.accessor(view, ELEMENT_ARRAY_BUFFER, component, "SCALAR", part.indices.len())
+        self.accessor(view, ELEMENT_ARRAY_BUFFER, component, "SCALAR", submesh.indices.len())
     }
 
     fn accessor(

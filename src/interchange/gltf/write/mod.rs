@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use self::buffer::Buffer;
 use self::materials::Materials;
-use self::nodes::{Node, Nodes};
+use self::nodes::{NodeJson, Nodes};
 use crate::graph::{Document, Loss, Object, Treatment};
 use crate::interchange::export::Stage;
 use crate::interchange::export::lights::to_gltf;
@@ -34,7 +34,7 @@ struct Root<'s> {
     #[serde(flatten)]
     head: serde_json::Map<String, Value>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    nodes: Vec<Node<'s>>,
+    nodes: Vec<NodeJson<'s>>,
     #[serde(flatten, serialize_with = "filled")]
     lists: Lists,
 }

@@ -12,7 +12,7 @@ use crate::interchange::export::lights::{GltfLight, Placed};
 use crate::interchange::export::{Stage, StagedLight, name, shear};
 
 #[derive(Default, Serialize)]
-pub(super) struct Node<'s> {
+pub(super) struct NodeJson<'s> {
     name: Cow<'s, str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     translation: Option<[f64; 3]>,
@@ -30,17 +30,17 @@ pub(super) struct Node<'s> {
 
 pub(super) struct Nodes<'s> {
     /// The stage's come first, and keep their numbers.
-    pub nodes: Vec<Node<'s>>,
+    pub nodes: Vec<NodeJson<'s>>,
     /// The lights that the leaves refer to. Placements that are alike share one.
     pub definitions: Vec<Value>,
 }
 
 impl<'s> Nodes<'s> {
     pub fn new(stage: &'s Stage<'_>, lights: &[Placed<'_, GltfLight>]) -> Self {
-        let nodes = stage.nodes.iter().map(|node| Node {
+        let nodes = stage.nodes.iter().map(|node| NodeJson {
             mesh: node.mesh,
             children: node.children.clone(),
-            ..Node::new(node.name.as_str().into(), node.matrix)
+            ..NodeJson::new(node.name.as_str().into(), node.matrix)
         });
         let (mut nodes, mut definitions): (Vec<_>, _) = (nodes.collect(), IndexMap::new());
         for placed in lights {
@@ -54,10 +54,14 @@ impl<'s> Nodes<'s> {
             let (mut parent, mut matrix) = (staged.node, leaf_matrix(staged, stage));
             if let Some([first, second]) = shear::split(matrix) {
                 parent =
-                    adopt(&mut nodes, parent, Node::new(format!("{name} shear").into(), first));
+                    adopt(&mut nodes, parent, NodeJson::new(format!("{name} shear").into(), first));
                 matrix = second;
             }
-            adopt(&mut nodes, parent, Node { extensions, ..Node::new(name.into(), matrix) });
+            adopt(
+                &mut nodes,
+                parent,
+                NodeJson { extensions, ..NodeJson::new(name.into(), matrix) },
+            );
         }
         Self { nodes, definitions: definitions.into_values().collect() }
     }
@@ -72,14 +76,14 @@ fn leaf_matrix(light: &StagedLight<'_>, stage: &Stage<'_>) -> DAffine3 {
     )
 }
 
-fn adopt<'s>(nodes: &mut Vec<Node<'s>>, parent: usize, child: Node<'s>) -> usize {
+fn adopt<'s>(nodes: &mut Vec<NodeJson<'s>>, parent: usize, child: NodeJson<'s>) -> usize {
     let index = nodes.len();
     nodes[parent].children.push(index);
     nodes.push(child);
     index
 }
 
-impl<'s> Node<'s> {
+impl<'s> NodeJson<'s> {
     fn new(name: Cow<'s, str>, matrix: DAffine3) -> Self {
         let (scale, rotation, translation) = matrix.to_scale_rotation_translation();
         let rotation = rotation.normalize() * 1f64.copysign(rotation.w);

@@ -16,7 +16,7 @@ use crate::limits::MESH_BYTES;
 type Loaded = Result<usize, String>;
 
 #[derive(Default)]
-pub(super) struct MeshLoader {
+pub(crate) struct MeshLoader {
     pub meshes: Vec<Mesh>,
     pub losses: Vec<Loss>,
     /// What is wrong with the materials of the meshes loaded since these were last taken.
@@ -31,8 +31,8 @@ pub(super) struct MeshLoader {
 }
 
 impl MeshLoader {
-    pub fn new<'d>(scene: &Path, directories: impl Iterator<Item = &'d str>) -> Self {
-        let home = scene.parent().unwrap_or(scene);
+    /// `home` is the scene's folder.
+    pub fn new<'d>(home: &Path, directories: impl Iterator<Item = &'d str>) -> Self {
         let mut meshes = Self::default();
         for directory in [""].into_iter().chain(directories).filter_map(local) {
             let folder = meshes.any_case.find(&home.join(directory));

@@ -8,6 +8,7 @@ mod xml;
 
 use std::path::Path;
 
+pub(super) use self::meshes::MeshLoader;
 use super::attributes::Dialect;
 use crate::graph::{Document, Position, Source};
 use crate::interchange::import::Settings;

@@ -29,7 +29,10 @@ pub(super) fn stage(
     }
     let mut drawn = DrawnMeshes {
         source,
-        meshes: MeshLoader::new(path, directories.filter_map(|(element, _)| element.get("path"))),
+        meshes: MeshLoader::new(
+            path.parent().unwrap_or(path),
+            directories.filter_map(|(element, _)| element.get("path")),
+        ),
         remarks: Remarks::of(elements, resolved, dialect),
     };
 

@@ -7,24 +7,20 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::tree::Tree;
+use super::unchanged::is_unchanged;
 use super::wavefront::Model;
-use super::xml;
 use crate::graph::Loss;
 use crate::graph::Treatment::{Approximated, Dropped};
 use crate::interchange::Request;
 use crate::interchange::export::{Stage, Topology};
-use crate::interchange::import::Settings;
-use crate::interchange::scenegraph::element::Element;
-use crate::interchange::scenegraph::read;
-use crate::light::{Lighting, Options};
+use crate::interchange::scenegraph::read::MeshLoader;
 
 type Placed = [(usize, DAffine3)];
 
 pub(super) struct Meshes<'s> {
     stage: &'s Stage<'s>,
     request: Request<'s>,
-    /// The scene's `directory` paths.
-    directories: Vec<String>,
+    loader: MeshLoader,
     files: BTreeMap<String, Vec<u8>>,
     losses: Vec<Loss>,
 }
@@ -39,8 +35,8 @@ struct Named {
 impl<'s> Meshes<'s> {
     pub fn new(stage: &'s Stage<'s>, tree: &Tree, request: Request<'s>) -> Self {
         let directories = tree.elements.iter().filter(|element| element.is("directory"));
-        let directories = directories.filter_map(|it| it.get("path")).map(Into::into).collect();
-        Self { stage, request, directories, files: BTreeMap::new(), losses: Vec::new() }
+        let loader = MeshLoader::new(request.folder, directories.filter_map(|it| it.get("path")));
+        Self { stage, request, loader, files: BTreeMap::new(), losses: Vec::new() }
     }
 
     pub fn supply(&mut self, tree: &mut Tree) {
@@ -76,8 +72,7 @@ impl<'s> Meshes<'s> {
         self.note_losses(meshes, &model);
         model.materials.first()?;
         if let Some(had) = had {
-            let found = self.find(&had);
-            if found.is_some_and(|it| it.faces == model.faces && it.materials == model.materials) {
+            if self.still_holds(&had, meshes) {
                 return Some(had);
             }
             let how =
@@ -91,27 +86,10 @@ impl<'s> Meshes<'s> {
         Some(Named { file, is_two_sided: model.materials.iter().any(|it| it.is_two_sided) })
     }
 
-    /// What an object would show from the output's folder, after the same trip through the DRM.
-    fn find(&self, named: &Named) -> Option<Model> {
-        let with = |name, attribute, value: &str| {
-            let mut element = Element::named(name);
-            element.set(attribute, value);
-            element
-        };
-        let mut object = with("object", "file", &named.file);
-        object.set("doublesided", named.is_two_sided.to_string());
-        let mut probe = Tree::default();
-        let world = probe.add(None, Element::named("world"));
-        for element in
-            self.directories.iter().map(|it| with("directory", "path", it)).chain([object])
-        {
-            probe.add(Some(world), element);
-        }
-        let path = self.request.folder.join("probe.scene");
-        let document = read(&path, xml::write(&probe).as_bytes(), &Settings::default()).ok()?;
-        let lighting = Lighting::new(&document, &Options::default()).ok()?;
-        let stage = Stage::new(&lighting).ok()?;
-        Some(Model::new(&stage, Tree::new(&stage).objects.values().next()?))
+    /// Whether the output's folder leads to a file of this name, and that still holds the meshes.
+    fn still_holds(&mut self, named: &Named, meshes: &Placed) -> bool {
+        let found = self.loader.get(&named.file, named.is_two_sided);
+        found.is_ok_and(|mesh| is_unchanged(&self.loader.meshes[mesh], self.stage, meshes))
     }
 
     /// Names a side file by its content. The engine's names cannot hold spaces.
@@ -124,10 +102,11 @@ impl<'s> Meshes<'s> {
     }
 
     fn note_losses(&mut self, meshes: &Placed, model: &Model) {
-        let parts = || meshes.iter().flat_map(|&(mesh, _)| &self.stage.meshes[mesh].parts);
+        let submeshes = || meshes.iter().flat_map(|&(mesh, _)| &self.stage.meshes[mesh].submeshes);
         let materials = &model.materials;
-        let has_others = parts().any(|part| part.topology != Topology::Triangles);
-        let is_shaded = parts().any(|part| part.colours.iter().any(|it| *it != part.colours[0]));
+        let has_others = submeshes().any(|submesh| submesh.topology != Topology::Triangles);
+        let is_shaded =
+            submeshes().any(|submesh| submesh.colours.iter().any(|it| *it != submesh.colours[0]));
         let is_mixed = materials.iter().any(|it| it.is_two_sided != materials[0].is_two_sided);
         let is_clamped =
             materials.iter().filter_map(|it| it.texture).any(|it| it.repeats != [true; 2]);

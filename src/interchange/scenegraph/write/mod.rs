@@ -3,6 +3,7 @@
 mod lights;
 mod meshes;
 mod tree;
+mod unchanged;
 mod wavefront;
 mod xml;
 

@@ -6,7 +6,7 @@ use glam::{DAffine3, DVec3, Vec3};
 use indexmap::IndexMap;
 
 use super::xml::numbers;
-use crate::interchange::export::{Material, Part, Stage, Topology};
+use crate::interchange::export::{Material, Stage, Submesh, Topology};
 
 /// The triangles of some placed meshes, with each material that they use.
 pub(super) struct Model {
@@ -19,18 +19,18 @@ impl Model {
     pub fn new(stage: &Stage<'_>, meshes: &[(usize, DAffine3)]) -> Self {
         let mut groups = IndexMap::<_, Vec<_>>::new();
         for &(mesh, matrix) in meshes {
-            for part in
-                stage.meshes[mesh].parts.iter().filter(|it| it.topology == Topology::Triangles)
+            for submesh in
+                stage.meshes[mesh].submeshes.iter().filter(|it| it.topology == Topology::Triangles)
             {
-                groups.entry(shade(stage, part)).or_default().push((part, matrix));
+                groups.entry(shade(stage, submesh)).or_default().push((submesh, matrix));
             }
         }
         let (mut faces, mut counts) = (String::new(), [0; 3]);
-        for (index, parts) in groups.values().enumerate() {
+        for (index, submeshes) in groups.values().enumerate() {
             let _ = writeln!(faces, "g g{index}\nusemtl m{index}");
-            parts
-                .iter()
-                .for_each(|&(part, matrix)| write_part(&mut faces, part, matrix, &mut counts));
+            submeshes.iter().for_each(|&(submesh, matrix)| {
+                write_submesh(&mut faces, submesh, matrix, &mut counts)
+            });
         }
         Self { faces, materials: groups.into_keys().collect() }
     }
@@ -56,14 +56,14 @@ impl Model {
     }
 }
 
-/// A part's material, painted with the mean of its vertices' colours, for which OBJ has no place.
-fn shade(stage: &Stage<'_>, part: &Part) -> Material {
-    let mut material = stage.materials[part.material];
-    if !part.colours.is_empty() {
+/// A submesh's material, painted with the mean of its vertices' colours, for which OBJ has no place.
+fn shade(stage: &Stage<'_>, submesh: &Submesh) -> Material {
+    let mut material = stage.materials[submesh.material];
+    if !submesh.colours.is_empty() {
         let sum =
-            |channel: usize| part.colours.iter().map(|it| f64::from(it[channel])).sum::<f64>();
+            |channel: usize| submesh.colours.iter().map(|it| f64::from(it[channel])).sum::<f64>();
         let [rgb @ .., opacity] =
-            [0, 1, 2, 3].map(|channel| sum(channel) / part.colours.len() as f64);
+            [0, 1, 2, 3].map(|channel| sum(channel) / submesh.colours.len() as f64);
         (material.paint.diffuse, material.paint.ambient, material.paint.opacity) =
             (rgb, rgb, opacity);
     }
@@ -71,16 +71,16 @@ fn shade(stage: &Stage<'_>, part: &Part) -> Material {
 }
 
 /// `counts` are those of the `v`, `vt` and `vn` lines so far.
-fn write_part(out: &mut String, part: &Part, matrix: DAffine3, counts: &mut [usize; 3]) {
+fn write_submesh(out: &mut String, submesh: &Submesh, matrix: DAffine3, counts: &mut [usize; 3]) {
     let wide = |vector: &[f32; 3]| DVec3::from(Vec3::from(*vector));
     let for_normals = matrix.matrix3.inverse().transpose();
-    for position in &part.positions {
+    for position in &submesh.positions {
         let _ = writeln!(out, "v {}", numbers(matrix.transform_point3(wide(position)).to_array()));
     }
-    for &[across, down] in &part.coordinates {
+    for &[across, down] in &submesh.coordinates {
         let _ = writeln!(out, "vt {}", numbers([across.into(), 1.0 - f64::from(down)]));
     }
-    for normal in &part.normals {
+    for normal in &submesh.normals {
         let _ = writeln!(
             out,
             "vn {}",
@@ -88,11 +88,11 @@ fn write_part(out: &mut String, part: &Part, matrix: DAffine3, counts: &mut [usi
         );
     }
     let order = if matrix.matrix3.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
-    for triangle in part.indices.chunks_exact(3) {
+    for triangle in submesh.indices.chunks_exact(3) {
         out.push('f');
         for corner in order {
             let [v, vt, vn] = counts.map(|count| count + 1 + triangle[corner] as usize);
-            let _ = match (part.coordinates.is_empty(), part.normals.is_empty()) {
+            let _ = match (submesh.coordinates.is_empty(), submesh.normals.is_empty()) {
                 (true, true) => write!(out, " {v}"),
                 (true, false) => write!(out, " {v}//{vn}"),
                 (false, true) => write!(out, " {v}/{vt}"),
@@ -101,6 +101,6 @@ fn write_part(out: &mut String, part: &Part, matrix: DAffine3, counts: &mut [usi
         }
         out.push('\n');
     }
-    let added = [part.positions.len(), part.coordinates.len(), part.normals.len()];
+    let added = [submesh.positions.len(), submesh.coordinates.len(), submesh.normals.len()];
     counts.iter_mut().zip(added).for_each(|(count, added)| *count += added);
 }

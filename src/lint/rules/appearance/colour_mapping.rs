@@ -1,6 +1,6 @@
 //! Colours meant for light rendering. The flags themselves are checked with the fields.
 
-use super::attributes::Attributes;
+use super::possibilities::Possibilities;
 use crate::lint::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -19,7 +19,7 @@ const LIGHT_FLAGS: [&str; 2] =
 pub(super) fn check(
     colour: Object<'_>,
     owner: Object<'_>,
-    attributes: &Attributes,
+    attributes: &Possibilities,
     sink: &mut Sink,
 ) {
     if attributes.may_have_light_rendering || !colour.is_a(Class::Colour) {

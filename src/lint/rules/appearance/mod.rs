@@ -1,16 +1,16 @@
 //! Classification, colours, textures and presentation, which are inherited.
 
-mod attributes;
+mod all_paths;
 mod classification_data;
 mod colour_mapping;
 mod colour_model;
 mod homogeneous_light_rendering_properties;
-mod inheritance;
+mod possibilities;
 mod presentation_domain;
 mod tables;
 mod texture_coordinates;
 
-pub(in crate::lint) use self::inheritance::Inheritance;
+pub(in crate::lint) use self::all_paths::AllPaths;
 use super::prelude::*;
 
 pub(super) static RULES: &[&Rule] = &[
@@ -57,7 +57,7 @@ fn check_owner<'a>(owner: Object<'a>, context: &Context<'a>, sink: &mut Sink) {
             .filter(|&it| is_presented(it))
             .for_each(|it| check(it, holder));
     }
-    inheritance.borrowed_by(owner).for_each(|it| check(it, owner));
+    inheritance.borrowed_by(owner).into_iter().for_each(|it| check(it, owner));
     for holder in [owner].into_iter().chain(vertices()) {
         presentation_domain::check_disjoint(holder, attributes.common_domains, sink);
     }

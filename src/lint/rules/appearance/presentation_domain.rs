@@ -1,7 +1,7 @@
 //! Each colour and texture says which sensors it is for, and no two compete for one.
 
-use super::Inheritance;
-use super::attributes::{Attributes, domains, may_have};
+use super::AllPaths;
+use super::possibilities::{Possibilities, domains, may_have};
 use crate::lint::rules::prelude::*;
 
 pub(super) static RULE: Rule = Rule {
@@ -15,8 +15,8 @@ pub(super) static RULE: Rule = Rule {
 
 pub(super) fn check_present<'a>(
     attribute: Object<'a>,
-    attributes: &Attributes,
-    inheritance: &Inheritance<'a>,
+    attributes: &Possibilities,
+    inheritance: &AllPaths<'a>,
     sink: &mut Sink,
 ) {
     let may_have_domain = attributes.may_have_domain

@@ -1,6 +1,6 @@
 //! Every Image Mapping Function has what it needs to place its image.
 
-use super::attributes::{Attributes, may_be_anchored};
+use super::possibilities::{Possibilities, may_be_anchored};
 use crate::lint::rules::common::is_non_planar;
 use crate::lint::rules::prelude::*;
 
@@ -37,7 +37,7 @@ pub(super) fn check_on_feature(function: Object<'_>, owner: Object<'_>, sink: &m
     }
 }
 
-pub(super) fn check_primitive(primitive: Object<'_>, attributes: &Attributes, sink: &mut Sink) {
+pub(super) fn check_primitive(primitive: Object<'_>, attributes: &Possibilities, sink: &mut Sink) {
     let texturing = attributes.texturing;
     let count = |it: Object<'_>| {
         it.components_backward().filter(|it| it.class() == Class::TextureCoordinate).count()

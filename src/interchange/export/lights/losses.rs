@@ -12,21 +12,21 @@ use crate::light::{Light, Lighting};
 /// An error below this is rounding.
 const NEGLIGIBLE: f64 = 1e-6;
 
-pub(super) struct Ledger<'l> {
+pub(super) struct LightLosses<'l> {
     lighting: &'l Lighting<'l>,
     losses: IndexMap<(Handle, &'static str), Loss, FxBuildHasher>,
 }
 
-impl<'l> Ledger<'l> {
+impl<'l> LightLosses<'l> {
     /// It starts with the lights that cannot be evaluated.
     pub fn new(lighting: &'l Lighting<'l>) -> Self {
-        let mut ledger = Self { lighting, losses: IndexMap::default() };
+        let mut losses = Self { lighting, losses: IndexMap::default() };
         for light in lighting.lights() {
             if let Some(cause) = light.fault() {
-                ledger.note(light, "light", Dropped, format!("it is invalid: {cause}"));
+                losses.note(light, "light", Dropped, format!("it is invalid: {cause}"));
             }
         }
-        ledger
+        losses
     }
 
     pub fn note(
@@ -81,7 +81,7 @@ impl<'l> Ledger<'l> {
     }
 
     /// The losses, with the pairs that the survey counted.
-    pub fn close(mut self, survey: &Survey) -> Vec<Loss> {
+    pub fn finish(mut self, survey: &Survey) -> Vec<Loss> {
         let mut totals = IndexMap::<_, (_, Pairs), FxBuildHasher>::default();
         for (light, &pairs) in self.lighting.lights().iter().zip(&survey.pairs) {
             totals.entry(light.source().handle()).or_insert((light, Pairs::default())).1.add(pairs);

@@ -2,12 +2,13 @@
 
 use crate::graph::Object;
 use crate::lint::rules::common::is_non_planar;
+use crate::scene::inheritance::Stated;
 use crate::schema::Class;
 
 /// What may be in effect at an object. Each path to it adds possibilities, and a rule is broken
 /// only if none of them keeps it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Attributes {
+pub(super) struct Possibilities {
     pub may_be_classified: bool,
     pub may_be_unclassified: bool,
     pub may_have_domain: bool,
@@ -25,9 +26,9 @@ pub(super) struct Texturing {
     pub may_be_planar: bool,
 }
 
-/// What one object or Property Set says itself, which overrides what is above it.
+/// What one object states, which overrides what is above it.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Stated {
+pub(super) struct Overrides {
     /// Some of it is damaged, elsewhere, or chosen at run time.
     is_unknown: bool,
     is_classified: bool,
@@ -36,7 +37,7 @@ pub(super) struct Stated {
     texturing: Option<Texturing>,
 }
 
-impl Attributes {
+impl Possibilities {
     /// At the top of a hierarchy.
     pub const NONE: Self = Self {
         may_be_classified: false,
@@ -70,7 +71,11 @@ impl Attributes {
         }
     }
 
-    pub fn overridden_by(mut self, stated: Stated) -> Self {
+    pub fn unclassified(self) -> Self {
+        Self { may_be_classified: false, may_be_unclassified: true, ..self }
+    }
+
+    pub fn overridden_by(mut self, stated: Overrides) -> Self {
         if stated.is_unknown {
             self = Self { may_be_unclassified: self.may_be_unclassified, ..Self::UNKNOWN };
         }
@@ -89,9 +94,8 @@ impl Attributes {
 impl Texturing {
     const UNKNOWN: Self = Self { counts: u32::MAX, may_be_planar: true };
 
-    fn of(owner: Object<'_>) -> Self {
-        let functions =
-            || owner.components_backward().filter(|it| it.class() == Class::ImageMappingFunction);
+    fn of(stated: &Stated<'_>) -> Self {
+        let functions = || stated.of_class(Class::ImageMappingFunction);
         if functions().any(is_non_planar) {
             return Self { counts: 1, may_be_planar: false };
         }
@@ -106,42 +110,21 @@ impl Texturing {
     }
 }
 
-impl Stated {
-    pub fn unknown() -> Self {
-        Self { is_unknown: true, ..Self::default() }
-    }
-
+impl Overrides {
     pub fn classification() -> Self {
         Self { is_classified: true, ..Self::default() }
     }
 
-    /// By its direct components.
-    pub fn by(owner: Object<'_>) -> Self {
-        let mut stated = Self { is_unknown: !owner.has_all_components(), ..Self::default() };
-        for part in owner.components_backward() {
-            match part.class() {
-                Class::ClassificationData => stated.is_classified = true,
-                Class::PresentationDomain => stated.domains = Some(domains(part)),
-                Class::LightRenderingProperties => stated.has_light_rendering = true,
-                Class::ImageMappingFunction if stated.texturing.is_none() => {
-                    let is_known = !stated.is_unknown;
-                    stated.texturing =
-                        Some(if is_known { Texturing::of(owner) } else { Texturing::UNKNOWN });
-                }
-                _ => {}
-            }
-        }
-        stated
-    }
-
-    /// With the gaps filled from `weaker`.
-    pub fn over(self, weaker: Self) -> Self {
+    pub fn new(owner: Object<'_>, stated: &Stated<'_>) -> Self {
+        let first = |class| stated.of_class(class).next();
+        let is_whole = owner.has_all_components();
+        let texturing = || if is_whole { Texturing::of(stated) } else { Texturing::UNKNOWN };
         Self {
-            is_unknown: self.is_unknown | weaker.is_unknown,
-            is_classified: self.is_classified | weaker.is_classified,
-            domains: self.domains.or(weaker.domains),
-            has_light_rendering: self.has_light_rendering | weaker.has_light_rendering,
-            texturing: self.texturing.or(weaker.texturing),
+            is_unknown: !is_whole || stated.lacks_a_set,
+            is_classified: first(Class::ClassificationData).is_some(),
+            domains: first(Class::PresentationDomain).map(domains),
+            has_light_rendering: first(Class::LightRenderingProperties).is_some(),
+            texturing: first(Class::ImageMappingFunction).map(|_| texturing()),
         }
     }
 }

@@ -4,18 +4,18 @@ use indexmap::IndexSet;
 
 use crate::light::Light;
 use crate::limits;
-use crate::render::{View, ViewError};
+use crate::render::{Failure, View};
 use crate::scene::BranchId;
 use crate::space::gap;
 
 /// The page names each by its place here. Both lists are in the scene's order.
-pub(super) struct Cast<'v> {
+pub(super) struct Contents<'v> {
     pub lights: Vec<&'v Light<'v>>,
     pub branches: IndexSet<BranchId>,
 }
 
-impl<'v> Cast<'v> {
-    pub fn new(view: &'v View<'v>) -> Result<Self, ViewError> {
+impl<'v> Contents<'v> {
+    pub fn new(view: &'v View<'v>) -> Result<Self, Failure> {
         let mut lights: Vec<_> = view.lights().iter().collect();
         if lights.len() > limits::PAGE_LIGHTS.size() {
             lights.retain(|light| {
@@ -47,6 +47,6 @@ impl<'v> Cast<'v> {
 
     /// Of a branch on the path of a row or a light.
     pub fn branch(&self, branch: BranchId) -> usize {
-        self.branches.get_index_of(&branch).expect("the cast holds whole paths")
+        self.branches.get_index_of(&branch).expect("the contents hold whole paths")
     }
 }

@@ -1,12 +1,10 @@
-//! What every `lights` report shares: the question, its totals, and the streaming of its entries.
+//! A question about the light in a scene: its rows and totals, and what the answer assumes or lacks.
 
-use std::io::{self, Write};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
 use indexmap::IndexMap;
-use serde::ser::{SerializeSeq, Serializer};
 
-use crate::light::{Filter, Influence, Light, Lighting, Row, Switch, Tally, Totals};
+use super::{Filter, Influence, Light, Lighting, Row, Switch, Tally, Totals};
 use crate::wording::Count;
 
 /// How much of the answer is shown.
@@ -21,13 +19,13 @@ pub(crate) enum Detail {
 pub(crate) struct Query<'l> {
     pub lighting: &'l Lighting<'l>,
     pub filter: Filter<'l>,
-    pub(super) detail: Detail,
+    pub detail: Detail,
     totals: OnceLock<Totals>,
     switches: Vec<OnceLock<Option<Box<Switch>>>>,
 }
 
 /// A wanted row, and its wanted lights.
-pub(super) type Answer<'l> = (Row<'l>, Vec<Influence<'l>>);
+pub(crate) type Answer<'l> = (Row<'l>, Vec<Influence<'l>>);
 
 impl<'l> Query<'l> {
     pub fn new(lighting: &'l Lighting<'l>, filter: Filter<'l>, detail: Detail) -> Self {
@@ -36,7 +34,7 @@ impl<'l> Query<'l> {
     }
 
     /// Not to be called from a parallel task, since it may start more of them.
-    pub(super) fn totals(&self) -> &Totals {
+    pub fn totals(&self) -> &Totals {
         self.totals.get_or_init(|| Totals::of(self.lighting, &self.filter))
     }
 
@@ -46,52 +44,17 @@ impl<'l> Query<'l> {
             .as_deref()
     }
 
-    pub(super) fn lights(&self) -> impl Iterator<Item = &'l Light<'l>> {
+    pub fn lights(&self) -> impl Iterator<Item = &'l Light<'l>> {
         self.lighting.lights().iter().filter(|light| self.filter.wants_light(light))
     }
 
-    pub(super) fn answers(&self) -> impl Iterator<Item = Answer<'l>> {
+    pub fn answers(&self) -> impl Iterator<Item = Answer<'l>> {
         self.lighting.rows().filter_map(|row| Some((row, self.filter.influences(&row)?.ok()?)))
     }
 
-    /// Encodes the answers on all cores, a few at a time, and writes them in order.
-    pub(super) fn write_each(
-        &self,
-        out: &mut dyn Write,
-        encode: impl Fn(Vec<Answer<'l>>, &mut Vec<u8>) -> io::Result<()> + Sync,
-    ) -> io::Result<()> {
-        // Fresh buffers would each be grown, and then faulted in, anew.
-        let spare = Mutex::new(Vec::new());
-        let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
-        let encoded = |answers| {
-            let mut bytes = spare().pop().unwrap_or_default();
-            encode(answers, &mut bytes).map(|()| bytes)
-        };
-        self.stream(encoded, |bytes| {
-            let mut bytes = bytes?;
-            out.write_all(&bytes)?;
-            bytes.clear();
-            spare().push(bytes);
-            Ok(())
-        })
-    }
-
-    /// Serialises one list of the entries that each answer gives, never holding them all.
-    pub(super) fn serialize_each<S: Serializer, I: IntoIterator<Item: serde::Serialize + Send>>(
-        &self,
-        serializer: S,
-        entries: impl Fn(Answer<'l>) -> I + Sync,
-    ) -> Result<S::Ok, S::Error> {
-        let mut sequence = serializer.serialize_seq(None)?;
-        self.stream(
-            |answers| answers.into_iter().flat_map(&entries).collect::<Vec<_>>(),
-            |entries| entries.iter().try_for_each(|entry| sequence.serialize_element(entry)),
-        )?;
-        sequence.end()
-    }
-
-    /// The rows are counted on the way, which spares [`Self::totals`] a pass of its own.
-    fn stream<T: Send, E>(
+    /// Does `work` on the answers on all cores, and hands the results to `take` in order. The rows
+    /// are counted on the way, which spares [`Self::totals`] a pass of its own.
+    pub fn stream<T: Send, E>(
         &self,
         work: impl Fn(Vec<Answer<'l>>) -> T + Sync,
         mut take: impl FnMut(T) -> Result<(), E>,

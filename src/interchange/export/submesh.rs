@@ -1,12 +1,12 @@
-//! Gathers simplices into an indexed [`Part`].
+//! Gathers simplices into an indexed [`Submesh`].
 
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::Xxh3;
 
-use super::stage::{Part, Topology};
+use super::stage::{Submesh, Topology};
 
-/// One corner of a simplex. Those of one part all have the same members.
+/// One corner of a simplex. Those of one submesh all have the same members.
 #[derive(Clone, Copy)]
 pub(super) struct Corner {
     pub position: DVec3,
@@ -15,7 +15,7 @@ pub(super) struct Corner {
     pub coordinates: Option<[f32; 2]>,
 }
 
-impl Part {
+impl Submesh {
     /// Equal corners become one vertex. Positions are taken from `centre`.
     pub(super) fn new(
         material: usize,
@@ -23,7 +23,7 @@ impl Part {
         corners: &[Corner],
         centre: DVec3,
     ) -> Self {
-        let mut part = Self {
+        let mut submesh = Self {
             material,
             topology,
             positions: Vec::new(),
@@ -44,15 +44,15 @@ impl Part {
                 corner.coordinates.unwrap_or_default().map(f32::to_bits),
             );
             let index = *known.entry(key).or_insert_with(|| {
-                part.positions.push(position);
-                part.normals.extend(normal);
-                part.colours.extend(corner.colour);
-                part.coordinates.extend(corner.coordinates);
-                part.positions.len() as u32 - 1
+                submesh.positions.push(position);
+                submesh.normals.extend(normal);
+                submesh.colours.extend(corner.colour);
+                submesh.coordinates.extend(corner.coordinates);
+                submesh.positions.len() as u32 - 1
             });
-            part.indices.push(index);
+            submesh.indices.push(index);
         }
-        part
+        submesh
     }
 
     /// Adds all that it holds to a digest.

@@ -1,0 +1,149 @@
+//! Whether a mesh file still holds the triangles that an export has for it, in any order.
+
+use glam::{DAffine3, DVec3, Vec3};
+use rstar::RTree;
+use rstar::primitives::GeomWithData;
+
+use crate::interchange::export::{Stage, Topology};
+use crate::interchange::import::{self, Faces};
+use crate::space::{Simplex, triangulate};
+
+/// The difference that single precision explains, as a share of a number's size.
+const ROUNDING: f64 = 1e-6;
+
+struct Triangle {
+    corners: [Corner; 3],
+    finish: Finish,
+}
+
+#[derive(Clone, Copy)]
+struct Corner {
+    position: DVec3,
+    normal: DVec3,
+    diffuse: DVec3,
+}
+
+/// What a material has besides its diffuse colour.
+#[derive(Clone, Copy)]
+struct Finish {
+    /// An export keeps none where the corners differ in colour.
+    ambient: Option<DVec3>,
+    specular: DVec3,
+    emissive: DVec3,
+    is_two_sided: bool,
+    opacity: f64,
+}
+
+/// `meshes` are those of the stage that would go into the file, each placed by a matrix.
+pub(super) fn is_unchanged(
+    file: &import::Mesh,
+    stage: &Stage<'_>,
+    meshes: &[(usize, DAffine3)],
+) -> bool {
+    let Some(exported) =
+        meshes.iter().map(|&(mesh, at)| of_stage(stage, mesh, at)).collect::<Option<Vec<_>>>()
+    else {
+        return false;
+    };
+    let stored: Vec<_> = file.submeshes.iter().flat_map(of_file).collect();
+    let corners = stored.iter().flat_map(|triangle| triangle.corners);
+    let slack = ROUNDING * corners.map(|it| it.position.abs().max_element()).fold(0.0, f64::max);
+    let entry = |(index, it): (usize, &Triangle)| GeomWithData::new(it.centre(), index);
+    let mut unmatched = RTree::bulk_load(stored.iter().enumerate().map(entry).collect());
+    let are_all_stored = exported.iter().flatten().all(|triangle| {
+        let mut near = unmatched.locate_within_distance(triangle.centre(), 4.0 * slack * slack);
+        let twin = near.find(|it| triangle.is_like(&stored[it.data], slack)).copied();
+        drop(near);
+        twin.and_then(|twin| unmatched.remove(&twin)).is_some()
+    });
+    are_all_stored && unmatched.size() == 0
+}
+
+/// The triangles that an import of the submesh would give back.
+fn of_file(submesh: &import::Submesh) -> Vec<Triangle> {
+    let white = || import::Material { diffuse: [1.0; 3], ..Default::default() };
+    let material = submesh.material.clone().unwrap_or_else(white);
+    let colour = |rgb: [f64; 3]| DVec3::from(rgb).clamp(DVec3::ZERO, DVec3::ONE);
+    let mut triangles = Vec::new();
+    for (face, _) in Faces::of(submesh, DAffine3::IDENTITY).iter() {
+        let vertex = |corner: usize| submesh.vertices[face[corner] as usize];
+        let points: Vec<_> = (0..face.len()).map(|corner| vertex(corner).position).collect();
+        for corners in triangulate(&points, &[]) {
+            let Some(flat) = Simplex::Triangle(corners.map(|it| points[it])).normal() else {
+                continue;
+            };
+            let corners = corners.map(vertex).map(|vertex| Corner {
+                position: vertex.position,
+                normal: vertex.normal.map_or(flat, Vec3::as_dvec3).normalize_or_zero(),
+                diffuse: colour(
+                    (DVec3::from(material.diffuse) * vertex.colour.unwrap_or(Vec3::ONE).as_dvec3())
+                        .into(),
+                ),
+            });
+            let finish = Finish {
+                ambient: Some(material.ambient.map_or(corners[0].diffuse, colour)),
+                specular: material.specular.map_or(DVec3::ZERO, |(rgb, _)| colour(rgb)),
+                emissive: material.emissive.map_or(DVec3::ZERO, colour),
+                is_two_sided: material.is_two_sided,
+                opacity: 1.0 - material.translucency,
+            };
+            triangles.push(Triangle { corners, finish });
+        }
+    }
+    triangles
+}
+
+/// `None` if the mesh has a texture, since that cannot have come from the file.
+fn of_stage(stage: &Stage<'_>, mesh: usize, placement: DAffine3) -> Option<Vec<Triangle>> {
+    let wide = |vector: [f32; 3]| Vec3::from(vector).as_dvec3();
+    let for_normals = placement.matrix3.inverse().transpose();
+    let mut triangles = Vec::new();
+    for submesh in
+        stage.meshes[mesh].submeshes.iter().filter(|it| it.topology == Topology::Triangles)
+    {
+        let material = Some(stage.materials[submesh.material]).filter(|it| it.texture.is_none())?;
+        let paint = material.paint;
+        let corner = |index: u32| {
+            let tint = submesh.colours.get(index as usize).map(|&[rgb @ .., _]| wide(rgb));
+            Corner {
+                position: placement.transform_point3(wide(submesh.positions[index as usize])),
+                normal: (for_normals * wide(submesh.normals[index as usize])).normalize_or_zero(),
+                diffuse: tint.unwrap_or(paint.diffuse.into()),
+            }
+        };
+        triangles.extend(submesh.indices.as_chunks().0.iter().map(|indices: &[u32; 3]| {
+            let tint = submesh.colours.get(indices[0] as usize);
+            let finish = Finish {
+                ambient: tint.is_none().then_some(paint.ambient.into()),
+                specular: paint.specular.into(),
+                emissive: paint.emissive.into(),
+                is_two_sided: material.is_two_sided,
+                opacity: tint.map_or(paint.opacity, |&[.., opacity]| opacity.into()),
+            };
+            Triangle { corners: indices.map(corner), finish }
+        }));
+    }
+    Some(triangles)
+}
+
+impl Triangle {
+    fn centre(&self) -> [f64; 3] {
+        (self.corners.iter().map(|corner| corner.position).sum::<DVec3>() / 3.0).into()
+    }
+
+    /// Positions may differ by `slack`.
+    fn is_like(&self, other: &Self, slack: f64) -> bool {
+        let close = |a: DVec3, b: DVec3| a.abs_diff_eq(b, ROUNDING);
+        let (own, theirs) = (self.finish, other.finish);
+        let mut corners = self.corners.iter().zip(other.corners);
+        corners.all(|(a, b)| {
+            a.position.abs_diff_eq(b.position, slack)
+                && close(a.normal, b.normal)
+                && close(a.diffuse, b.diffuse)
+        }) && own.ambient.zip(theirs.ambient).is_none_or(|(a, b)| close(a, b))
+            && close(own.specular, theirs.specular)
+            && close(own.emissive, theirs.emissive)
+            && own.is_two_sided == theirs.is_two_sided
+            && (own.opacity - theirs.opacity).abs() <= ROUNDING
+    }
+}

@@ -1,0 +1,191 @@
+//! What to draw, and how.
+
+use std::str::FromStr;
+
+use super::Failure;
+use crate::light::Wanted;
+use crate::wording::Flag;
+
+/// The least width and height that have room for the legend.
+const SMALLEST: [usize; 2] = [640, 240];
+const LARGEST: usize = 8192;
+
+/// What a picture shows. By default that is the whole scene, in its own colours, 1,280 pixels wide.
+///
+/// Only [`Self::below`] and [`Self::classification`] apply to a page.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    below: Option<String>,
+    classification: Option<String>,
+    mode: Option<Mode>,
+    exposure: Option<f64>,
+    size: Option<Size>,
+    region: Option<Region>,
+    cut: Option<f64>,
+}
+
+/// What the colour of a surface stands for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mode {
+    /// Its own colour under its lights.
+    #[default]
+    Colour,
+    /// The number of lights that reach it.
+    Count,
+}
+
+/// Of the whole picture, in pixels. Without a height, it takes the shape of what it shows.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Size {
+    pub width: usize,
+    pub height: Option<usize>,
+}
+
+/// Two opposite corners, in the scene's own coordinates.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Region {
+    /// The third coordinate is that of the scene's centre.
+    Flat([[f64; 2]; 2]),
+    Solid([[f64; 3]; 2]),
+}
+
+/// The options of a map, checked and with their defaults.
+pub(super) struct MapOptions {
+    pub mode: Mode,
+    pub exposure: Option<f64>,
+    pub size: Size,
+    pub region: Option<Region>,
+    pub cut: Option<f64>,
+}
+
+impl Options {
+    /// Draws only what is below the aggregate, model instance or Environment Root with this id.
+    #[must_use]
+    pub fn below(self, id: impl Into<String>) -> Self {
+        Self { below: Some(id.into()), ..self }
+    }
+
+    /// Draws only what stands for this EDCS label, or is part of what does.
+    #[must_use]
+    pub fn classification(self, label: impl Into<String>) -> Self {
+        Self { classification: Some(label.into()), ..self }
+    }
+
+    /// Chooses what the colour of a surface stands for.
+    #[must_use]
+    pub fn mode(self, mode: Mode) -> Self {
+        Self { mode: Some(mode), ..self }
+    }
+
+    /// Multiplies the light by this, so that maps can be compared. Otherwise one is chosen to suit
+    /// the picture. Only [`Mode::Colour`] has one.
+    #[must_use]
+    pub fn exposure(self, factor: f64) -> Self {
+        Self { exposure: Some(factor), ..self }
+    }
+
+    /// Makes the picture this many pixels wide, from 640 to 8,192, and as high as suits the scene.
+    #[must_use]
+    pub fn width(self, width: usize) -> Self {
+        Self { size: Some(Size { width, height: None }), ..self }
+    }
+
+    /// As [`Self::width`], with a height of from 240 to 8,192 pixels.
+    #[must_use]
+    pub fn size(self, width: usize, height: usize) -> Self {
+        Self { size: Some(Size { width, height: Some(height) }), ..self }
+    }
+
+    /// Shows what lies between two opposite corners, in the scene's own coordinates. Their third
+    /// coordinate is that of the scene's centre.
+    #[must_use]
+    pub fn region(self, corners: [[f64; 2]; 2]) -> Self {
+        Self { region: Some(Region::Flat(corners)), ..self }
+    }
+
+    /// As [`Self::region`], for a frame whose first two coordinates do not span the ground.
+    #[must_use]
+    pub fn region_3d(self, corners: [[f64; 3]; 2]) -> Self {
+        Self { region: Some(Region::Solid(corners)), ..self }
+    }
+
+    /// Looks under roofs: draws nothing more than this many metres above the lowest point.
+    #[must_use]
+    pub fn cut(self, metres: f64) -> Self {
+        Self { cut: Some(metres), ..self }
+    }
+
+    pub(super) fn wanted(&self) -> Wanted<'_> {
+        Wanted {
+            below: self.below.as_deref(),
+            classification: self.classification.as_deref(),
+            ..Wanted::default()
+        }
+    }
+
+    pub(super) fn for_map(&self) -> Result<MapOptions, Failure> {
+        let Self { exposure, region, cut, .. } = *self;
+        let (mode, size) = (
+            self.mode.unwrap_or_default(),
+            self.size.unwrap_or(Size { width: 1280, height: None }),
+        );
+        let refuse =
+            |option, rule| Err(Failure::BadOption(format!("{} {rule}", Flag::Option(option))));
+        match (mode, exposure, cut) {
+            (Mode::Count, Some(_), _) => refuse("exposure", "is not for a map of counts"),
+            (_, Some(factor), _) if !(factor.is_finite() && factor > 0.0) => {
+                refuse("exposure", "must be a number above 0")
+            }
+            (.., Some(metres)) if metres.is_nan() || metres < 0.0 => {
+                refuse("cut", "must be 0 or more")
+            }
+            _ => Ok(MapOptions {
+                mode,
+                exposure,
+                size: size.checked().map_err(Failure::BadOption)?,
+                region,
+                cut,
+            }),
+        }
+    }
+
+    pub(super) fn check_for_page(&self) -> Result<(), Failure> {
+        let given = (self.mode.and(Some("mode")))
+            .or(self.exposure.and(Some("exposure")))
+            .or(self.size.and(Some("size")))
+            .or(self.region.and(Some("region")))
+            .or(self.cut.and(Some("cut")));
+        given.map_or(Ok(()), |name| {
+            Err(Failure::BadOption(format!("{} is only for a .png map", Flag::Option(name))))
+        })
+    }
+}
+
+impl Size {
+    fn checked(self) -> Result<Self, String> {
+        for (name, pixels, least) in
+            [("width", Some(self.width), SMALLEST[0]), ("height", self.height, SMALLEST[1])]
+        {
+            if pixels.is_some_and(|pixels| !(least..=LARGEST).contains(&pixels)) {
+                return Err(format!("the {name} must be from {least} to {LARGEST} pixels"));
+            }
+        }
+        Ok(self)
+    }
+}
+
+impl FromStr for Size {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let side = |text: &str| {
+            text.trim()
+                .parse()
+                .map_err(|_| "write a width in pixels, or WIDTHxHEIGHT such as 1920x1080")
+        };
+        let (width, height) =
+            text.split_once(['x', 'X', '×']).map_or((text, None), |(w, h)| (w, Some(h)));
+        Self { width: side(width)?, height: height.map(side).transpose()? }.checked()
+    }
+}

@@ -1,0 +1,118 @@
+//! What a picture shows: the visible geometry of one scene, about its own centre.
+
+use std::ops::Range;
+
+use glam::DVec3;
+
+use super::Failure;
+use crate::light::{Light, Query, Row};
+use crate::limits::Limit;
+use crate::scene::{BranchId, Surface};
+use crate::space::bounds;
+use crate::space::{Compass, Simplex};
+use crate::wording::Flag;
+
+/// The colour of a primitive that has none.
+const GREY: DVec3 = DVec3::splat(0.7);
+
+/// One scene's wanted rows, in metres about their centre: x right or east, y forward or north, z up.
+pub(super) struct View<'l> {
+    pub query: &'l Query<'l>,
+    /// The scene's first branch.
+    pub root: BranchId,
+    /// Where the centre is in the scene.
+    pub origin: DVec3,
+    pub compass: Compass,
+    pub rows: Vec<Drawn<'l>>,
+    pub simplices: Vec<Simplex>,
+    /// The lowest and highest corners of the box around the simplices.
+    pub bounds: [DVec3; 2],
+}
+
+pub(super) struct Drawn<'l> {
+    pub row: Row<'l>,
+    /// A range of [`View::simplices`].
+    pub simplices: Range<usize>,
+    /// Its diffuse colour.
+    pub colour: [f64; 3],
+}
+
+impl<'l> View<'l> {
+    /// The first scene that has a wanted row. `limit` is on its triangles, segments and points.
+    pub fn new(query: &'l Query<'l>, limit: &'static Limit) -> Result<Self, Failure> {
+        let lighting = query.lighting;
+        let wanted = || lighting.rows().filter(|row| query.filter.wants_place(row));
+        let visible = |row: &Row<'l>| {
+            row.placed().surfaces().into_iter().flatten().filter(Surface::is_visible)
+        };
+        let first = wanted().find(|row| visible(row).next().is_some()).ok_or(Failure::Empty)?;
+        let wanted = || wanted().filter(|row| row.scene() == first.scene());
+        limit.admit(wanted().take(limit.size() + 1).count())?;
+
+        let (mut rows, mut simplices) = (Vec::new(), Vec::new());
+        for row in wanted() {
+            let (start, mut colours, mut count) = (simplices.len(), DVec3::ZERO, 0.0);
+            for surface in visible(&row) {
+                simplices.extend(surface.shape.simplices());
+                (colours, count) = (colours + surface.diffuse().unwrap_or(GREY), count + 1.0);
+            }
+            limit.admit(simplices.len())?;
+            if count > 0.0 {
+                rows.push(Drawn {
+                    row,
+                    simplices: start..simplices.len(),
+                    colour: (colours / count).into(),
+                });
+            }
+        }
+
+        let [low, high] = bounds::of_simplices(&simplices);
+        let (origin, root) = (low.midpoint(high), lighting.scene().first_branch(first.path.branch));
+        let compass = lighting.scene().frame(root).map_err(|_| Failure::Empty)?.compass(origin);
+        let mut view =
+            Self { query, root, origin, compass, rows, simplices: Vec::new(), bounds: [origin; 2] };
+        view.simplices =
+            simplices.into_iter().map(|simplex| simplex.map(|corner| view.local(corner))).collect();
+        view.bounds = bounds::of_simplices(&view.simplices);
+        Ok(view)
+    }
+
+    /// A point of the scene, in the view.
+    pub fn local(&self, point: DVec3) -> DVec3 {
+        self.turned(point - self.origin)
+    }
+
+    /// A point of the view, in the scene.
+    pub fn in_scene(&self, point: DVec3) -> DVec3 {
+        self.origin + self.compass.axes * point
+    }
+
+    /// A direction of the scene, in the view.
+    pub fn turned(&self, direction: DVec3) -> DVec3 {
+        self.compass.axes.transpose() * direction
+    }
+
+    /// The lights of its scene, on or not.
+    pub fn lights(&self) -> &'l [Light<'l>] {
+        self.query.lighting.lights_around(self.root)
+    }
+
+    /// What the picture takes for granted.
+    pub fn warnings(&self) -> Vec<String> {
+        let (scene, filter) = (self.query.lighting.scene(), &self.query.filter);
+        let root = scene.root(self.root);
+        let mut others =
+            (scene.roots().len() > 1).then(|| self.query.lighting.rows()).into_iter().flatten();
+        let other = others
+            .find(|row| row.scene() != root && filter.wants_place(row))
+            .map(|row| row.scene());
+        let choice = other.map(|other| {
+            format!(
+                "only {root} is drawn; {} {} draws the next scene",
+                Flag::Option("below"),
+                other.id()
+            )
+        });
+        self.query.warnings().into_iter().chain(choice).collect()
+    }
+}
