@@ -28,7 +28,9 @@
 //! | write SceneGraph3D or glTF | [`export`], which returns the losses |
 //! | ask about a DRM class | [`Class`] |
 //! | check it against the DRM, repair it, or accept its findings | [`lint`] |
+//! | list its placed triangles, with their paint and attributes | [`scene`] |
 //! | find which lights affect which primitives | [`light`] |
+//! | draw a map or a page | [`render`] |
 //! | find how two differ, in content or in lighting | [`diff`] |
 //! | accept larger input, or only smaller | [`Limits`] for one call, or [`set_limit`] |
 //!
@@ -77,3 +79,7 @@ pub use limits::{LimitError, Limits, set_limit};
 pub use open::{Format, OpenError, OpenOptions, open, open_linked};
 pub use save::{Obstacle, SaveError, save};
 pub use schema::{Class, Role, UnknownClass};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryGuide;

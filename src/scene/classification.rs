@@ -44,13 +44,13 @@ fn own(object: Object<'_>) -> Option<&'static str> {
 
 /// A classification together with the Property Values that qualify it.
 #[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Qualified<'a> {
+pub(crate) struct QualifiedClassification<'a> {
     code: i64,
     /// The packed meaning and value of each Property Value, sorted.
     values: Vec<[&'a [u8]; 2]>,
 }
 
-impl<'a> Qualified<'a> {
+impl<'a> QualifiedClassification<'a> {
     /// That of a Classification Data, Conformal Behaviour or Reference Surface.
     pub fn of(object: Object<'a>) -> Option<Self> {
         let code = object.field("classification").or_else(|| object.field("tag"))?.as_i64()?;
@@ -59,6 +59,11 @@ impl<'a> Qualified<'a> {
         let mut values: Vec<_> =
             object.components_of(Class::PropertyValue).map(packed).collect::<Option<_>>()?;
         values.sort_unstable();
-        Some(Self { code, values })
+        object.has_all_components().then_some(Self { code, values })
+    }
+
+    /// Whether `object` has this classification, or is too damaged to tell.
+    pub fn may_be_that_of(&self, object: Object<'a>) -> bool {
+        Self::of(object).is_none_or(|other| other == *self)
     }
 }

@@ -35,7 +35,7 @@ mod warnings;
 
 pub use appearance::Paint;
 pub(crate) use appearance::{Appearance, Sides};
-pub(crate) use classification::Qualified;
+pub(crate) use classification::QualifiedClassification;
 pub(crate) use options::variables_of;
 pub use options::{Options, SceneError};
 pub use paths::Scene;

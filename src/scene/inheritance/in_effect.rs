@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{ATTRIBUTES, HandsDown, lent_link};
 use crate::graph::Object;
-use crate::scene::{Path, Qualified, Scene};
+use crate::scene::{Path, QualifiedClassification, Scene};
 use crate::schema::Class;
 
 /// What an attribute speaks of. A nearer attribute replaces those with the same subject.
@@ -13,7 +13,7 @@ enum Subject<'a> {
     Class(Class),
     /// With the packed `meaning`.
     Property(Class, &'a [u8]),
-    Table(Qualified<'a>),
+    Table(QualifiedClassification<'a>),
     /// It is too damaged to compare, or is a table without a classification.
     Itself(Object<'a>),
 }
@@ -60,7 +60,8 @@ impl<'a> Scene<'a> {
 impl<'a> Subject<'a> {
     fn of(attribute: Object<'a>) -> Self {
         let of_table = |table: Object<'a>| {
-            Qualified::of(table.component(Class::ClassificationData)?).map(Self::Table)
+            QualifiedClassification::of(table.component(Class::ClassificationData)?)
+                .map(Self::Table)
         };
         let subject = match attribute.class() {
             class @ (Class::PropertyValue | Class::PropertyDescription) => {

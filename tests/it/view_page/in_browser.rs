@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use tempfile::tempdir;
 
 use super::browser::Browser;
-use super::{HOSTILE, Page, SHED, hostile_file, items, lights};
-use crate::support::shared;
+use super::{HOSTILE, Page, SHED, hostile_file, items};
+use crate::support::{lights_jsonl, shared};
 
 const GEODETIC: &str = "tests/data/view/geodetic.drm";
 

@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::INSTANCES;
-use super::classification::QualifiedClassification;
 use crate::lint::rules::prelude::*;
+use crate::scene::QualifiedClassification;
 use crate::schema::Role;
 
 pub(super) static RULE: Rule = Rule {

@@ -1,6 +1,5 @@
 //! Environment Roots and Models: their frames, boundaries and summaries.
 
-mod classification;
 mod conformal_behaviour_constraints;
 mod constraints_on_associates;
 mod constraints_on_components;

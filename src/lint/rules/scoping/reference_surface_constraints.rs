@@ -1,9 +1,9 @@
 //! What can serve as a surface, and where.
 
-use super::classification::QualifiedClassification;
 use super::frames::{distinct_names, lsr_model};
 use crate::graph::Srf;
 use crate::lint::rules::prelude::*;
+use crate::scene::QualifiedClassification;
 
 pub(super) static RULE: Rule = Rule {
     id: "reference-surface-constraints",
