@@ -60,6 +60,7 @@ pub mod light;
 mod limits;
 pub mod lint;
 mod open;
+mod parallel;
 pub mod render;
 mod report;
 mod save;

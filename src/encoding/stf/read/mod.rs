@@ -9,7 +9,6 @@ mod data_file;
 mod error;
 mod expansion;
 mod listing;
-mod pipeline;
 mod primitive;
 mod record;
 mod root_file;
@@ -24,6 +23,7 @@ pub(crate) use self::error::StfError;
 pub(crate) use self::listing::Listing;
 use self::root_file::RootFile;
 use crate::graph::{Document, SLOTS_PER_BLOCK, StfStorage, Storage};
+use crate::parallel;
 
 /// Enough that most composition links lie within a batch, and few enough to stay in the cache.
 const BLOCKS_PER_BATCH: u32 = 32;
@@ -42,7 +42,7 @@ pub(crate) fn read(path: &Path, root: &[u8]) -> Result<Document, StfError> {
     // Batches join the graph as they come, so that little of the transmittal is ever held twice.
     // Laying the graph out waits for the first, so that the other cores are decoding meanwhile.
     let (mut assembly, start) = (None, || Assembly::new(&archive, &root));
-    pipeline::in_order(blocks.div_ceil(BLOCKS_PER_BATCH), decode, |batch| {
+    parallel::in_order(0..blocks.div_ceil(BLOCKS_PER_BATCH), decode, |batch| {
         assembly.get_or_insert_with(start).absorb(batch)
     })?;
     let (transmittal, faults) = assembly.unwrap_or_else(start).finish(archive, &root);

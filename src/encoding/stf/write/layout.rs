@@ -51,6 +51,13 @@ pub(super) enum Job {
     Bulk(u32, Range<usize>),
 }
 
+impl Job {
+    pub fn blocks(&self) -> Range<usize> {
+        let (Job::Shared(blocks) | Job::Bulk(_, blocks)) = self;
+        blocks.clone()
+    }
+}
+
 pub(super) struct Layout<'a> {
     pub transmittal: &'a Transmittal,
     canonical: Canonical,
@@ -163,8 +170,8 @@ impl<'a> Layout<'a> {
         batches.map(move |at| Job::Shared(at..shared.min(at + BLOCKS_PER_JOB))).chain(owners)
     }
 
-    pub fn bytes(&self, (Job::Shared(blocks) | Job::Bulk(_, blocks)): &Job) -> u64 {
-        self.sizes[blocks.clone()].iter().sum()
+    pub fn bytes(&self, job: &Job) -> u64 {
+        self.sizes[job.blocks()].iter().sum()
     }
 
     pub fn shared_slots(&self) -> u32 {

@@ -12,9 +12,8 @@ mod tests;
 mod tiling;
 
 use std::collections::VecDeque;
-use std::io::{Seek, Write};
+use std::io::{self, Seek, Write};
 
-use rayon::prelude::*;
 use xxhash_rust::xxh3::Xxh3;
 
 use self::block::Deflated;
@@ -23,6 +22,7 @@ use self::primitive::Put;
 use super::{DATA_MAGIC, NAME_SLOT, VERSION};
 use crate::encoding::WriteError;
 use crate::graph::Transmittal;
+use crate::parallel;
 
 const DATA_HEADER: usize = 21 + NAME_SLOT;
 
@@ -30,15 +30,16 @@ const DATA_HEADER: usize = 21 + NAME_SLOT;
 /// since a block's file must be known before any reference to it is encoded.
 const FILE_BYTES: u64 = 100_000_000;
 
-/// How much is encoded, on all cores, before it is written out.
-const ROUND_BYTES: u64 = 64 << 20;
+/// How much may be encoded ahead of what is written, before compression.
+const BYTES_AHEAD: u64 = 64 << 20;
 
 /// Writes each data file in turn, and then gives the root file.
 pub(crate) struct Writer<'a> {
     layout: Layout<'a>,
     root_name: &'a str,
     jobs: VecDeque<Job>,
-    ready: VecDeque<Deflated>,
+    /// Blocks for later files: a job may run past the end of the file that it starts in.
+    surplus: VecDeque<Deflated>,
     files_written: usize,
     /// Of every block written, for the unique id.
     digest: Xxh3,
@@ -57,8 +58,8 @@ impl<'a> Writer<'a> {
     ) -> Result<Self, WriteError> {
         let layout = Layout::new(transmittal, file_bytes)?;
         root_file::check_names(&layout, root_name)?;
-        let (jobs, ready) = (layout.jobs().collect(), VecDeque::new());
-        Ok(Self { layout, root_name, jobs, ready, files_written: 0, digest: Xxh3::new() })
+        let (jobs, surplus) = (layout.jobs().collect(), VecDeque::new());
+        Ok(Self { layout, root_name, jobs, surplus, files_written: 0, digest: Xxh3::new() })
     }
 
     pub fn data_file_count(&self) -> usize {
@@ -71,15 +72,16 @@ impl<'a> Writer<'a> {
             (self.data_file_count(), self.layout.blocks_per_file[self.files_written]);
         let (mut places, mut sizes, mut end) = (Vec::new(), Vec::new(), DATA_HEADER);
         out.write_all(&[0; DATA_HEADER])?;
-        for _ in 0..blocks {
-            let Deflated { bytes, inflated_size } = self.next_block()?;
-            out.write_all(&bytes)?;
-            self.digest.update(&bytes);
+        let mut digest = self.digest.clone();
+        self.next_blocks(|Deflated { bytes, inflated_size }| {
+            digest.update(&bytes);
             places.u32(bytes.len() as u32);
             places.u32(end as u32);
             sizes.u32(inflated_size);
             end += bytes.len();
-        }
+            out.write_all(&bytes)
+        })?;
+        self.digest = digest;
         // Listing every file makes a file's index its number, so blocks need not agree on a table.
         let referenced_files = (0..files as u16).flat_map(u16::to_le_bytes).collect();
 
@@ -102,19 +104,27 @@ impl<'a> Writer<'a> {
         root_file::encode(&self.layout, self.root_name, data_files, self.digest.clone())
     }
 
-    fn next_block(&mut self) -> Result<Deflated, WriteError> {
-        while self.ready.is_empty() && !self.jobs.is_empty() {
-            let (mut round, mut bytes) = (Vec::new(), 0);
-            while let Some(job) = self.jobs.pop_front_if(|_| bytes < ROUND_BYTES) {
-                bytes += self.layout.bytes(&job);
-                round.push(job);
-            }
-            let done: Vec<_> = round.par_iter().map(|job| block::run(&self.layout, job)).collect();
-            for blocks in done {
-                self.ready.extend(blocks?);
-            }
-        }
-        Ok(self.ready.pop_front().expect("the jobs make every block of the layout"))
+    /// Hands the blocks of the next data file to `write`, in order.
+    fn next_blocks(
+        &mut self,
+        mut write: impl FnMut(Deflated) -> io::Result<()>,
+    ) -> Result<(), WriteError> {
+        let Self { layout, jobs, surplus, files_written, .. } = self;
+        let mut wanted = layout.blocks_per_file[*files_written];
+        let end: usize = layout.blocks_per_file[..=*files_written].iter().sum();
+        let mut write_wanted = |blocks: Vec<Deflated>| {
+            surplus.extend(blocks);
+            let count = wanted.min(surplus.len());
+            wanted -= count;
+            Ok(surplus.drain(..count).try_for_each(&mut write)?)
+        };
+        write_wanted(Vec::new())?;
+        let jobs = jobs.drain(..jobs.partition_point(|job| job.blocks().start < end)).map(|job| {
+            let bytes = layout.bytes(&job);
+            (job, bytes)
+        });
+        let encode = |job| block::run(layout, &job);
+        parallel::in_order_within(BYTES_AHEAD, jobs, encode, |blocks| write_wanted(blocks?))
     }
 }
 
