@@ -78,6 +78,7 @@ pub use graph::{Document, Object, Transmittal};
 pub use interchange::import::{Marking, Metadata};
 pub use limits::{LimitError, Limits, set_limit};
 pub use open::{Format, OpenError, OpenOptions, open, open_linked};
+pub use petgraph;
 pub use save::{Obstacle, SaveError, save};
 pub use schema::{Class, Role, UnknownClass};
 

@@ -12,6 +12,7 @@ mod id;
 mod lights;
 mod link;
 mod object;
+mod object_graph;
 mod pack;
 mod plain;
 #[cfg(test)]
@@ -38,6 +39,7 @@ pub use lights::{
 };
 pub(crate) use link::{Crossing, Unresolved};
 pub use object::{End, Object, Relation};
+pub use object_graph::{ObjectEdge, ObjectGraph, ObjectNode, Visited};
 pub(crate) use pack::{pack_fields, pack_fields_within};
 pub use plain::Plain;
 pub(crate) use plain::Style;

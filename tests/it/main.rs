@@ -21,6 +21,7 @@ mod lint_fix;
 mod lint_lighting;
 mod lint_options;
 mod manual;
+mod object_graph;
 mod package;
 mod primitives;
 mod queries;
