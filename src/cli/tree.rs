@@ -3,13 +3,14 @@
 use std::path::PathBuf;
 
 use super::links::LinkArguments;
-use super::output::{self, Format};
+use super::output;
 use super::{Outcome, progress};
 use crate::report::tree::Tree;
 
 const EXAMPLES: &str = r#"Examples:
   sedris tree transmittals/airfield.stf --depth 3               # the outline
   sedris tree transmittals/minimal.drm --from floor --fields    # one object and its parts, in full
+  sedris tree transmittals/airfield.stf --from 0,1,42 --format dot > light.dot    # for Graphviz
   sedris tree transmittals/street.drm --format json | jq '.nodes[] | select(.class == "Polygon").id'"#;
 
 /// Show the hierarchy of a transmittal's objects
@@ -34,6 +35,17 @@ pub(super) struct Arguments {
     links: LinkArguments,
 }
 
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum Format {
+    /// For a person
+    #[default]
+    Text,
+    /// One JSON document
+    Json,
+    /// A graph for Graphviz to draw
+    Dot,
+}
+
 pub(super) fn run(Arguments { file, depth, from, fields, format, links }: Arguments) -> Outcome {
     let document = links.open(&file)?;
     let transmittal = document.transmittal();
@@ -50,7 +62,12 @@ pub(super) fn run(Arguments { file, depth, from, fields, format, links }: Argume
         format!("{}: {cause}", file.display())
     })?;
     progress::phase("listing", &file);
-    output::print(&Tree::new(&document, start, depth, fields), format)?;
+    let tree = Tree::new(&document, start, depth, fields);
+    match format {
+        Format::Text => output::print(&tree, output::Format::Text)?,
+        Format::Json => output::print(&tree, output::Format::Json)?,
+        Format::Dot => output::data(|out| tree.write_dot(out))?,
+    }
     output::some(&file, transmittal.link_warnings(), output::warning);
     output::missing_meshes(&document);
     Ok(output::damage(&document))

@@ -74,3 +74,38 @@ fn state_data_shows_its_organisers_labels() {
     let shown = String::from_utf8(sedris(arguments).output().unwrap().stdout).unwrap();
     assert!(shown.contains("ENUMERATION(BRIGHTLY_LIT)"), "{shown}");
 }
+
+#[test]
+fn a_light_is_drawn_with_the_aggregates_that_share_it() {
+    let file = "tests/data/lighting/shared-light.stf";
+    let document = sedris::open(project(file)).unwrap();
+    let light = document.transmittal().objects().find_map(sedris::graph::LightSource::new);
+    let from = light.unwrap().id().to_string();
+    assert_cmd_snapshot!(sedris(["tree", file, "--from", &from, "--fields", "--format=dot"]));
+}
+
+#[test]
+fn a_drawing_has_link_objects_associations_and_references() {
+    let file = "tests/data/stf/itr_main.stf";
+    assert_cmd_snapshot!(sedris(["tree", file, "--no-links", "--format=dot"]));
+}
+
+#[test]
+fn every_edge_of_a_drawing_joins_two_declared_nodes() {
+    for name in ["all_classes_c", "itr_main", "strings", "damaged/missing_union"] {
+        let file = format!("tests/data/stf/{name}.stf");
+        for option in ["--fields", "--depth=3", "--from=0,0,18"] {
+            let dot = sedris(["tree", &file, option, "--format=dot"]).output().unwrap().stdout;
+            let dot = String::from_utf8(dot).unwrap();
+            let (mut declared, mut joined) = (BTreeSet::new(), BTreeSet::new());
+            for line in dot.lines().skip(4) {
+                match line.split_whitespace().collect::<Vec<_>>()[..] {
+                    [from, "->", to, ..] => joined.extend([from, to]),
+                    [node, rest, ..] if rest.starts_with('[') => assert!(declared.insert(node)),
+                    _ => {}
+                }
+            }
+            assert!(!joined.is_empty() && joined == declared, "{name} {option}");
+        }
+    }
+}

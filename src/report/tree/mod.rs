@@ -1,5 +1,6 @@
 //! The hierarchy of a transmittal's objects. Its lines are made as they are written, not stored.
 
+mod dot;
 #[cfg(test)]
 mod tests;
 mod text;

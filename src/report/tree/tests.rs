@@ -61,3 +61,27 @@ fn a_limit_hides_nothing_that_a_later_path_reaches_within_it() {
     4 objects shown; 1 more hidden by --depth; 1 unreachable from the root
     ");
 }
+
+fn drawn(sketch: Sketch, start: Handle) -> String {
+    let (document, mut dot) = (sketch.finish(), Vec::new());
+    let start = document.transmittal().object(start).unwrap();
+    Tree::new(&document, start, None, true).write_dot(&mut dot).unwrap();
+    String::from_utf8(dot).unwrap()
+}
+
+#[test]
+fn a_drawing_has_each_object_and_each_edge_once() {
+    let (mut sketch, chain) = chain(3, 2);
+    sketch.attach(chain[3], chain[1], None);
+    let dot = drawn(sketch, chain[1]);
+    assert_eq!(dot.matches("[label=").count(), 4, "{dot}");
+    assert_eq!(dot.matches(" -> ").count(), 3 * 2 + 1, "{dot}");
+}
+
+#[test]
+fn a_files_text_stays_text_in_a_drawing() {
+    let (mut sketch, _) = Sketch::new();
+    let model = sketch.object(Class::Model, json!({"name": "\"] \\N &lt;\n\u{1b}[2J"}));
+    let dot = drawn(sketch, model);
+    assert!(dot.contains(r#"name: \"\\\"] \\\\N &amp;lt;\\n\\u{1b}[2J\"\l"#), "{dot}");
+}

@@ -34,18 +34,23 @@ impl Report for Tree<'_> {
             if indent >= MAX_INDENT {
                 write!(out, "[depth {}] ", entry.depth)?;
             }
-            let node = self.nodes.describe(&visit);
-            write_node(out, &node)?;
+            let line = self.nodes.describe(&visit);
+            match entry.tie {
+                Tie::Associate => write!(out, "→ ")?,
+                Tie::Link => write!(out, "link: ")?,
+                Tie::Start | Tie::Component => {}
+            }
+            write_heading(out, &line)?;
 
-            let Some(Plain::Record(fields)) = &node.fields else {
+            let Some(Plain::Record(fields)) = &line.fields else {
                 writeln!(out)?;
                 continue;
             };
             let inline: Vec<_> =
                 fields.iter().map(|(name, value)| format!("{name}: {value}")).collect();
             match inline.join(", ") {
-                line if line.is_empty() => writeln!(out)?,
-                line if line.len() <= INLINE_FIELDS => writeln!(out, "  {line}")?,
+                text if text.is_empty() => writeln!(out)?,
+                text if text.len() <= INLINE_FIELDS => writeln!(out, "  {text}")?,
                 _ => {
                     writeln!(out)?;
                     let rail = if has_children { "│    " } else { "     " };
@@ -57,67 +62,68 @@ impl Report for Tree<'_> {
                 }
             }
         }
+        writeln!(out)?;
         write_summary(out, &self.summary)
     }
 }
 
-fn write_node(out: &mut dyn Write, node: &Line) -> io::Result<()> {
-    match node.role {
-        Tie::Associate => write!(out, "→ ")?,
-        Tie::Link => write!(out, "link: ")?,
-        Tie::Start | Tie::Component => {}
-    }
-    if let Some(external) = &node.external {
+/// An object's class, id, name and marks.
+pub(super) fn write_heading(out: &mut dyn Write, line: &Line) -> io::Result<()> {
+    if let Some(external) = &line.external {
         let (style, mark) =
-            if node.unresolved { (ERROR, "unresolved") } else { (FAINT, "in another transmittal") };
+            if line.unresolved { (ERROR, "unresolved") } else { (FAINT, "in another transmittal") };
         write!(out, "{} {style}({mark}){style:#}", Safe(external))?;
     }
-    if let Some(id) = node.id {
-        match node.class {
+    if let Some(id) = line.id {
+        match line.class {
             Some(class) => write!(out, "{HEADING}{class}{HEADING:#} {FAINT}{id}{FAINT:#}")?,
-            None if node.damaged => write!(out, "object {id}")?,
+            None if line.damaged => write!(out, "object {id}")?,
             None => write!(out, "object {id} {ERROR}(missing){ERROR:#}")?,
         }
     }
-    if let (Some(name), None) = (&node.name, &node.fields) {
+    if let (Some(name), None) = (&line.name, &line.fields) {
         write!(out, " {name}")?;
     }
-    for label in node.labels {
+    for label in line.labels {
         write!(out, " (published as {})", Plain::from(*label))?;
     }
-    if node.damaged {
+    if line.damaged {
         write!(out, " {ERROR}(damaged){ERROR:#}")?;
     }
-    if node.repeat {
+    if line.repeat {
         write!(out, " {FAINT}(shared){FAINT:#}")?;
     }
-    if let Some(hidden) = node.hidden {
+    if let Some(hidden) = line.hidden {
         write!(out, " {FAINT}(+{} below){FAINT:#}", Grouped(hidden))?;
     }
     Ok(())
 }
 
 /// A line for each, or several for a long record. It recurses only as deep as the schema's types.
-fn write_fields(out: &mut dyn Write, margin: &str, fields: &[(Cow<str>, Plain)]) -> io::Result<()> {
+pub(super) fn write_fields(
+    out: &mut dyn Write,
+    margin: &str,
+    fields: &[(Cow<str>, Plain)],
+) -> io::Result<()> {
     for (name, value) in fields {
-        let line = value.to_string();
+        let text = value.to_string();
         let (arm, content) = match value {
             Plain::Tagged(label, content) => (format!(" {label}"), &**content),
             _ => (String::new(), value),
         };
         match content {
-            Plain::Record(members) if line.len() > INLINE_FIELDS => {
+            Plain::Record(members) if text.len() > INLINE_FIELDS => {
                 writeln!(out, "{margin}{name}:{arm}")?;
                 write_fields(out, &format!("{margin}  "), members)?;
             }
-            _ => writeln!(out, "{margin}{name}: {line}")?,
+            _ => writeln!(out, "{margin}{name}: {text}")?,
         }
     }
     Ok(())
 }
 
-fn write_summary(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
-    write!(out, "\n{} shown", Count(summary.shown, "object"))?;
+pub(super) fn write_summary(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
+    write!(out, "{} shown", Count(summary.shown, "object"))?;
     if summary.hidden > 0 {
         write!(out, "; {} more hidden by --depth", Grouped(summary.hidden))?;
     }

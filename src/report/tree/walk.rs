@@ -31,7 +31,23 @@ pub(super) struct Entry {
     pub last: bool,
     /// For a link object, the object that lists its relationship.
     pub holder: Option<Handle>,
-    link: Option<Handle>,
+    /// The link object on the relationship that led here. It is the next entry.
+    pub link: Option<Handle>,
+}
+
+impl Entry {
+    fn without_parent(handle: Handle, tie: Tie) -> Self {
+        Self {
+            handle,
+            parent: None,
+            tie,
+            depth: 0,
+            indent: 0,
+            last: true,
+            holder: None,
+            link: None,
+        }
+    }
 }
 
 /// An entry, and what the walk did there.
@@ -42,6 +58,14 @@ pub(super) struct Visit {
     /// Its components and associates that the depth limit hides.
     pub hidden: usize,
     pub has_children: bool,
+}
+
+impl Visit {
+    /// For an object outside the walk, which is only named, as an associate is.
+    pub fn naming(handle: Handle) -> Self {
+        let entry = Entry::without_parent(handle, Tie::Associate);
+        Self { entry, repeat: false, hidden: 0, has_children: false }
+    }
 }
 
 /// How many levels below a start each object is, by its shortest path.
@@ -97,17 +121,8 @@ pub(super) struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     pub fn new(start: Object<'a>, limit: Option<u32>, depths: &'a Depths) -> Self {
-        let (transmittal, handle, tie) = (start.transmittal(), start.handle(), Tie::Start);
-        let first = Entry {
-            handle,
-            parent: None,
-            tie,
-            depth: 0,
-            indent: 0,
-            last: true,
-            holder: None,
-            link: None,
-        };
+        let transmittal = start.transmittal();
+        let first = Entry::without_parent(start.handle(), Tie::Start);
         let expanded = vec![false; depths.levels.len()];
         Self { transmittal, limit, depths, expanded, pending: vec![first] }
     }
