@@ -11,6 +11,8 @@ mod hex;
 mod id;
 mod lights;
 mod link;
+#[cfg(test)]
+mod names_in_source;
 mod object;
 mod object_graph;
 mod pack;

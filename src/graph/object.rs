@@ -219,26 +219,44 @@ impl<'a> Object<'a> {
         self.component(Class::ClassificationData)?.label("tag")
     }
 
+    #[cfg_attr(debug_assertions, track_caller)]
     pub(crate) fn real(self, field: &str) -> Option<f64> {
-        self.field(field)?.as_f64()
+        self.expected_field(field)?.as_f64()
     }
 
+    #[cfg_attr(debug_assertions, track_caller)]
     pub(crate) fn integer(self, field: &str) -> Option<i64> {
-        self.field(field)?.as_i64()
+        self.expected_field(field)?.as_i64()
     }
 
+    #[cfg_attr(debug_assertions, track_caller)]
     pub(crate) fn label(self, field: &str) -> Option<&'static str> {
-        self.field(field)?.label()
+        self.expected_field(field)?.label()
     }
 
     /// Whether a Boolean field is readable and not false.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub(crate) fn is_set(self, field: &str) -> bool {
         self.integer(field).is_some_and(|value| value != 0)
     }
 
     /// A string field's text; empty if it is unreadable.
+    #[cfg_attr(debug_assertions, track_caller)]
     pub(crate) fn text(self, field: &str) -> Cow<'a, str> {
-        self.field(field).and_then(Value::as_str).unwrap_or_default()
+        self.expected_field(field).and_then(Value::as_str).unwrap_or_default()
+    }
+
+    /// [`Self::field`], for a name that the crate's own code expects its class to have.
+    #[inline]
+    #[cfg_attr(debug_assertions, track_caller)]
+    fn expected_field(self, name: &str) -> Option<Value<'a>> {
+        // A program that depends on this crate must not panic, even in its debug builds.
+        debug_assert!(
+            option_env!("CARGO_PRIMARY_PACKAGE").is_none() || may_be_asked(self.class, name),
+            "{} has no field {name:?}; where only some classes have one, use `field`",
+            self.class,
+        );
+        self.field(name)
     }
 
     /// The objects of a list that are loaded, last first.
@@ -278,6 +296,33 @@ impl<'a> Object<'a> {
         });
         edges.filter(move |(_, edge)| edge.is_association() == association)
     }
+}
+
+/// Fields that code reads from objects of several classes, knowing that only some have them.
+pub(super) const OF_SOME_CLASSES: &[&str] = &[
+    "classification",
+    "delta_days",
+    "delta_start_days",
+    "delta_stop_days",
+    "horizontal_drop_off_rate",
+    "maximum_vertices_per_face",
+    "mesh_face_count",
+    "name",
+    "spatial_axes_count",
+    "state_tag",
+    "strict_organizing_principle",
+    "unique_descendants",
+    "universal",
+    "value_type",
+    "vertical_drop_off_rate",
+];
+
+/// A link class's field may be asked of anything, since a file can give any object as a link.
+fn may_be_asked(class: Class, name: &str) -> bool {
+    let has_it = |class: Class| class.fields().members().iter().any(|field| field.name == name);
+    has_it(class)
+        || OF_SOME_CLASSES.contains(&name)
+        || Class::all().filter(|class| class.is_link()).any(has_it)
 }
 
 /// petgraph lists a node's edges newest first.
