@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use super::progress::{Foremost, Reader};
+use super::progress::{Reader, WithoutProgress};
 use super::{Outcome, Status};
 use crate::graph::Document;
 use crate::lint::Severity;
@@ -49,7 +49,7 @@ fn buffered(
     reader: Reader,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Outcome<()> {
-    let mut out = BufWriter::with_capacity(1 << 16, Foremost::new(out, reader));
+    let mut out = BufWriter::with_capacity(1 << 16, WithoutProgress::new(out, reader));
     match write(&mut out).and_then(|()| out.flush()) {
         // A reader such as `head` has seen enough.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),

@@ -31,7 +31,7 @@ struct Line {
 pub(super) fn during<T>(work: impl FnOnce() -> T) -> T {
     if io::stderr().is_terminal() {
         set(Some(Line::new(Instant::now())));
-        // The work does not need this thread.
+        // If no thread can be started, the work goes on without a progress line.
         let _ = thread::Builder::new().spawn(|| {
             while update(|line| line.draw(Instant::now())) {
                 thread::sleep(FRAME);
@@ -99,7 +99,7 @@ impl Line {
 pub(super) enum Reader {
     Terminal,
     File,
-    /// Such as `head` or `less`, which may write to the terminal at any time once it has input.
+    /// A program such as `head` or `less`, which may write to the terminal at any time once it has input.
     Program,
 }
 
@@ -116,19 +116,19 @@ impl Reader {
 }
 
 /// A stream that keeps the line off the screen from its first byte until it is dropped.
-pub(super) struct Foremost<W> {
+pub(super) struct WithoutProgress<W> {
     out: W,
     reader: Reader,
     last_byte: Option<u8>,
 }
 
-impl<W> Foremost<W> {
+impl<W> WithoutProgress<W> {
     pub fn new(out: W, reader: Reader) -> Self {
         Self { out, reader, last_byte: None }
     }
 }
 
-impl<W: Write> Write for Foremost<W> {
+impl<W: Write> Write for WithoutProgress<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.write_all(bytes).map(|()| bytes.len())
     }
@@ -146,7 +146,7 @@ impl<W: Write> Write for Foremost<W> {
     }
 }
 
-impl<W> Drop for Foremost<W> {
+impl<W> Drop for WithoutProgress<W> {
     fn drop(&mut self) {
         match (self.reader, self.last_byte) {
             (Reader::File, _) | (_, None) => {}

@@ -13,7 +13,7 @@ use crate::graph::{End, Object, Plain, Relation};
 use crate::schema::Role;
 
 /// A change, after the position in the new transmittal that it is reported at.
-type Placed<'a> = (u32, Change<'a>);
+type Positioned<'a> = (u32, Change<'a>);
 
 pub(super) fn changes<'a>(matching: &Matching<'a>) -> Vec<Change<'a>> {
     let new = &matching.sides[NEW];
@@ -68,7 +68,7 @@ fn unpaired<'a>(
     matching: &Matching<'a>,
     side: usize,
     copies: impl Iterator<Item = Object<'a>>,
-) -> Vec<Placed<'a>> {
+) -> Vec<Positioned<'a>> {
     let here = &matching.sides[side];
     let mut covered = vec![false; here.preorder.len()];
     let mut cover = |top: Object<'a>| {
@@ -204,7 +204,7 @@ impl<'m, 'a> PairChanges<'m, 'a> {
         self.edits.entry(kind).or_default().push(|| (field, [OLD, NEW].map(terms)));
     }
 
-    fn into_changes(self) -> impl Iterator<Item = Placed<'a>> {
+    fn into_changes(self) -> impl Iterator<Item = Positioned<'a>> {
         let (sides, pair) = (&self.matching.sides, self.pair);
         self.edits.into_iter().map(move |(kind, edits)| {
             let places = [OLD, NEW].map(|side| Some(sides[side].place(pair[side])));

@@ -135,19 +135,19 @@ fn name(input: &str) -> IResult<&str, &str> {
 }
 
 #[derive(Clone, Copy)]
-enum Piece<'a> {
+enum MacroToken<'a> {
     Open,
     Close(&'a str),
     Macro(&'a str),
     Text(&'a str),
 }
 
-fn piece(input: &str) -> IResult<&str, Piece<'_>> {
+fn piece(input: &str) -> IResult<&str, MacroToken<'_>> {
     alt((
-        value(Piece::Open, (tag("$"), one_of("({"))),
-        preceded(tag("$"), name).map(Piece::Macro),
-        alt((tag(")"), tag("}"))).map(Piece::Close),
-        alt((take_till1(|it| "$)}".contains(it)), take(1_usize))).map(Piece::Text),
+        value(MacroToken::Open, (tag("$"), one_of("({"))),
+        preceded(tag("$"), name).map(MacroToken::Macro),
+        alt((tag(")"), tag("}"))).map(MacroToken::Close),
+        alt((take_till1(|it| "$)}".contains(it)), take(1_usize))).map(MacroToken::Text),
     ))
     .parse(input)
 }
@@ -170,16 +170,16 @@ impl Macros {
         let (mut out, mut names) = (String::new(), Vec::new());
         for piece in iterator(text, piece) {
             let text = match piece {
-                Piece::Open => {
+                MacroToken::Open => {
                     names.push(out.len());
                     continue;
                 }
-                Piece::Close(bracket) => match names.pop() {
+                MacroToken::Close(bracket) => match names.pop() {
                     Some(start) => self.text(out.split_off(start).trim())?,
                     None => bracket,
                 },
-                Piece::Macro(name) => self.text(name)?,
-                Piece::Text(text) => text,
+                MacroToken::Macro(name) => self.text(name)?,
+                MacroToken::Text(text) => text,
             };
             limits::MACRO_BYTES
                 .admit(out.len() + text.len())

@@ -9,10 +9,10 @@ use tempfile::TempPath;
 /// Ends the name of every temporary file.
 pub(super) const SUFFIX: &str = ".tmp";
 
-/// As many as Linux follows.
+/// The most symbolic links that are followed in a row, as on Linux.
 const MAX_LINKS: usize = 40;
 
-/// The operations that change a folder. Tests put one in that fails, or looks on.
+/// The operations that change a folder. Tests replace it to inject failures and to watch.
 pub(super) trait Disk {
     /// Called before each change.
     fn step(&self) -> io::Result<()> {

@@ -106,7 +106,7 @@ fn survey(root: &Path, names: &[String], existing: Existing) -> Result<Vec<PathB
         is_old(name) && !names.contains(name) && !users.contains_key(&name.to_lowercase())
     });
     let paths = obsolete.map(|name| root.with_file_name(name));
-    // A damaged root may list anything.
+    // A damaged root may list any file, so only real data files are removed.
     Ok(paths.filter(|path| matches!(Listing::of(path), Listing::Data(_))).collect())
 }
 
