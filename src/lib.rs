@@ -34,6 +34,9 @@
 //! | find how two differ, in content or in lighting | [`diff`] |
 //! | accept larger input, or only smaller | [`Limits`] for one call, or [`set_limit`] |
 //!
+//! The default feature, `cli`, builds the `sedris` command and adds nothing to these pages. A program
+//! can turn it off with `default-features = false`.
+//!
 //! # What stays the same
 //!
 //! A program that is written against these pages works with later releases. These may still change:
@@ -46,6 +49,7 @@
 
 mod any_case;
 // Public only so that the binary can call it. It is no part of the API.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod convert;
@@ -62,6 +66,7 @@ pub mod lint;
 mod open;
 mod parallel;
 pub mod render;
+#[cfg(feature = "cli")]
 mod report;
 mod save;
 pub mod scene;

@@ -83,6 +83,7 @@ static SPELLING: OnceLock<Spelling> = OnceLock::new();
 impl Flag<'_> {
     /// Many messages are plain strings by the time that they are printed, so a program chooses its
     /// spelling before any is made.
+    #[cfg(feature = "cli")]
     pub fn spell_with(spelling: Spelling) {
         SPELLING.get_or_init(|| spelling);
     }

@@ -10,7 +10,7 @@ use crate::schema::Class;
 
 /// One difference, about one object or the transmittal as a whole.
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Change<'a> {
     /// What happened.
@@ -30,7 +30,7 @@ pub struct Change<'a> {
 
 /// What happened to an object, or to the transmittal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Kind {
@@ -60,7 +60,7 @@ pub enum Kind {
 
 /// An object of one of the transmittals.
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Place<'a> {
     /// The object itself.
@@ -85,7 +85,7 @@ pub(super) struct Edits<'a> {
 
 /// One part of an object, before and after.
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub struct Edit<'a> {
     /// Such as `radius`, `lobe.width`, `column[0][2, 5]` or `components[3]`. Indices count from 0.
@@ -98,7 +98,7 @@ pub struct Edit<'a> {
 
 /// What a part of an object holds.
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Term<'a> {

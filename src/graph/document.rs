@@ -20,6 +20,7 @@ pub struct Document {
 
 /// The format that a document came in, with what only that format records.
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) enum Storage {
     Stf(StfStorage),
     Text(Arc<Source>),
@@ -29,6 +30,7 @@ pub(crate) enum Storage {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct StfStorage {
     pub big_endian: bool,
     pub software: String,
@@ -92,6 +94,7 @@ impl Document {
     }
 
     /// The text that it was read from, if it came in the text form.
+    #[cfg(feature = "cli")]
     pub(crate) fn source(&self) -> Option<&Source> {
         match &self.storage {
             Storage::Text(source) => Some(source),

@@ -20,6 +20,7 @@ pub(crate) struct Foreign {
     /// `SceneGraph3D` or `glTF`.
     pub format: &'static str,
     /// Such as the dialect or the generator.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub detail: String,
     /// By Light Source.
     pub lights: FxHashMap<Handle, NativeLight>,

@@ -107,6 +107,7 @@ impl Transmittal {
     }
 
     /// Whether references to `urn` were followed, with or without success.
+    #[cfg(feature = "cli")]
     pub(crate) fn has_tried(&self, urn: &str) -> bool {
         self.has_loaded(urn) || self.links.failures.contains_key(urn)
     }

@@ -18,6 +18,7 @@ const CONTEXT: [usize; 3] = [80, 60, 80];
 pub(crate) struct Source {
     pub text: String,
     /// Where each object's class name starts, by handle.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub starts: Vec<usize>,
     milestones: OnceLock<Vec<Position>>,
 }
@@ -31,6 +32,7 @@ pub(crate) struct Position {
 
 /// A line, or the part of a long one that matters, with a mark on it.
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Excerpt {
     /// Where the mark starts.
     pub position: Position,
@@ -45,6 +47,7 @@ impl Source {
     }
 
     /// The text from an object's class name on.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn of(&self, object: Handle) -> Option<&str> {
         Some(&self.text[*self.starts.get(object.index())?..])
     }

@@ -30,13 +30,18 @@ pub(crate) use emitter::{Emitter, Ranged};
 pub(crate) use filter::{Filter, FilterError, Wanted};
 pub use lighting::Lighting;
 pub use placed::{Colours, Light, State};
-pub(crate) use query::{Answer, Detail, Query};
+#[cfg(feature = "cli")]
+pub(crate) use query::Answer;
+pub(crate) use query::{Detail, Query};
+#[cfg(feature = "cli")]
 pub(crate) use reason::Explanation;
 pub use reason::Reason;
 pub use row::{Influence, Row};
 pub(crate) use scope::{Candidate, LightKind, Scopes, Shines, Standing};
 pub(crate) use switch::{Setting, Switch};
-pub(crate) use tally::{Counts, Tally, Totals};
+#[cfg(feature = "cli")]
+pub(crate) use tally::Counts;
+pub(crate) use tally::{Tally, Totals};
 pub(crate) use zones::Zones;
 
 pub use crate::scene::{Lod, Options, SceneError};

@@ -141,6 +141,7 @@ impl<'a> Light<'a> {
         self.state_assumed || self.part_assumed
     }
 
+    #[cfg(feature = "cli")]
     pub(crate) fn is_state_assumed(&self) -> bool {
         self.state_assumed
     }

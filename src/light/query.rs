@@ -9,6 +9,7 @@ use crate::wording::Count;
 
 /// How much of the answer is shown.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) enum Detail {
     Summary,
     /// For a person, long tables are cut short.
@@ -19,6 +20,7 @@ pub(crate) enum Detail {
 pub(crate) struct Query<'l> {
     pub lighting: &'l Lighting<'l>,
     pub filter: Filter<'l>,
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub detail: Detail,
     totals: OnceLock<Totals>,
     switches: Vec<OnceLock<Option<Box<Switch>>>>,
@@ -48,12 +50,14 @@ impl<'l> Query<'l> {
         self.lighting.lights().iter().filter(|light| self.filter.wants_light(light))
     }
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn answers(&self) -> impl Iterator<Item = Answer<'l>> {
         self.lighting.rows().filter_map(|row| Some((row, self.filter.influences(&row)?.ok()?)))
     }
 
     /// Does `work` on the answers on all cores, and hands the results to `take` in order. The rows
     /// are counted on the way, which spares [`Self::totals`] a pass of its own.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn stream<T: Send, E>(
         &self,
         work: impl Fn(Vec<Answer<'l>>) -> T + Sync,

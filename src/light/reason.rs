@@ -33,6 +33,7 @@ pub enum Reason<'l> {
 
 /// A reason, and how near the light comes.
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) struct Explanation<'l> {
     pub light: &'l Light<'l>,
     pub reason: Reason<'l>,
@@ -60,6 +61,7 @@ impl Reason<'_> {
 impl Explanation<'_> {
     /// How far the light falls short, in metres. It is 0 for an invalid light, which might be
     /// anywhere.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn shortfall(&self) -> f64 {
         self.distance
             .zip(self.light.radius())

@@ -35,6 +35,7 @@ impl<'l> Row<'l> {
 
 impl<'l> Lighting<'l> {
     /// Every light of a branch's scene that is on and reaches a point, whatever its scope.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) fn unscoped_at(&'l self, branch: BranchId, point: DVec3) -> Vec<Influence<'l>> {
         at(self.lights_around(branch).iter().filter(|light| light.state() == State::On), point)
     }

@@ -16,7 +16,7 @@ const DEPTH: usize = 32;
 
 /// The Expression that switches a light, with each model Variable replaced by what binds it.
 #[derive(Clone, Debug, Default, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 pub(crate) struct Switch {
     /// Such as `night AND (visibility < 800)`.
     pub expression: String,
@@ -25,7 +25,7 @@ pub(crate) struct Switch {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[cfg_attr(all(test, feature = "cli"), derive(schemars::JsonSchema))]
 pub(crate) struct Setting {
     pub name: String,
     /// Null if it has none.

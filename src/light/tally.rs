@@ -101,6 +101,7 @@ impl Totals {
         }
     }
 
+    #[cfg(feature = "cli")]
     pub fn unplaced_rows(&self) -> usize {
         self.unplaced.values().map(|(_, rows)| rows).sum()
     }

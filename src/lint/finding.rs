@@ -198,6 +198,7 @@ impl<'a> Finding<'a> {
         self.entry.field.as_deref()
     }
 
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) fn span(self) -> Option<Range<usize>> {
         self.entry.span.clone()
     }

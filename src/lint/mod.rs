@@ -17,6 +17,7 @@ pub(crate) mod fingerprint;
 mod fix;
 mod light_survey;
 mod options;
+#[cfg(feature = "cli")]
 pub(crate) mod page;
 mod reach;
 mod rule;

@@ -64,6 +64,7 @@ impl Rule {
     }
 
     /// What it requires and how to mend a fault, in general.
+    #[cfg(feature = "cli")]
     pub(crate) fn advice(&self) -> (&'static str, &'static str) {
         (self.required, self.mend)
     }

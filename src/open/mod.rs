@@ -53,6 +53,7 @@ impl OpenError {
     }
 
     /// The mistakes, if the file is in the text form.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) fn in_text(&self) -> Option<&TextError> {
         match &*self.cause {
             Cause::Text(error) => Some(error),

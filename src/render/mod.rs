@@ -21,6 +21,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use self::map::{Map, RegionError};
+#[cfg(feature = "cli")]
 pub(crate) use self::options::Size;
 pub use self::options::{Mode, Options};
 use self::page::Page;

@@ -37,6 +37,7 @@ pub(crate) struct Branch<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Path<'a> {
     /// Its place in depth-first order, through all scenes.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub row: usize,
     pub branch: BranchId,
     pub primitive: Object<'a>,

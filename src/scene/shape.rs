@@ -41,6 +41,7 @@ impl Space<'_> {
 
     /// Each Vertex of a primitive, once, and where it is. A primitive that has only a Location
     /// stands for itself.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn corners<'a>(self, primitive: Object<'a>) -> Result<Vec<(Object<'a>, DVec3)>, Cause> {
         let owners: IndexSet<_, FxBuildHasher> = match primitive.class() {
             Class::Point | Class::Ellipse | Class::VolumeObject => {

@@ -127,6 +127,7 @@ impl Class {
     }
 
     /// The names of the DRM's constraints on this class.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) fn constraints(self) -> &'static [&'static str] {
         self.definition().constraints
     }

@@ -1,6 +1,7 @@
 //! What the library promises to the programs that use it.
 
 use std::error::Error;
+use std::fs;
 
 use sedris::diff::{Diff, DiffError, Kind, LightChanges};
 use sedris::edit::{EditError, Editor, Fields, Unfinished};
@@ -259,4 +260,23 @@ fn messages_advise_methods_and_not_flags() {
     ] {
         assert!(said.iter().any(|message| message.contains(advice)), "{advice}: {said:#?}");
     }
+}
+
+/// No set of inputs draws every message, so this reads the code that makes them.
+#[test]
+fn only_the_command_line_and_its_reports_spell_flags() {
+    assert!(names_a_flag("add --force") && names_a_flag("\"--all") && !names_a_flag("<!--a x--y"));
+    let (mut stack, mut found) = (vec![project("src")], Vec::new());
+    while let Some(path) = stack.pop() {
+        if path.is_dir() && !path.ends_with("src/cli") && !path.ends_with("src/report") {
+            stack.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+        } else if path.extension().is_some_and(|it| it == "rs") {
+            let text = fs::read_to_string(&path).unwrap();
+            let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+            found.extend(
+                code.filter(|line| names_a_flag(line)).map(|line| format!("{path:?}: {line}")),
+            );
+        }
+    }
+    assert!(found.is_empty(), "{found:#?}");
 }

@@ -3,7 +3,9 @@
 mod read;
 mod write;
 
-pub(crate) use read::{Diagnostic, TextError, locate, read};
+#[cfg(feature = "cli")]
+pub(crate) use read::{Diagnostic, locate};
+pub(crate) use read::{TextError, read};
 pub(crate) use write::write;
 
 /// The number after `drm` at the top of a file.

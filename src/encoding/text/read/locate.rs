@@ -13,6 +13,7 @@ use crate::schema::{Kind, Type};
 
 /// The place of a field such as `rgb_data.red` or `keyword_array[2]`, or of as much of that path
 /// as is written out. Failing that, the place of the object's class name.
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) fn locate(source: &Source, object: Object, field: Option<&str>) -> Option<Range<usize>> {
     let (_, head) = head(source.of(object.handle())?).ok()?;
     let path = field.unwrap_or_default().split(['.', '[', ']']).filter(|step| !step.is_empty());

@@ -16,7 +16,10 @@ use std::string::FromUtf8Error;
 use std::sync::Arc;
 
 use self::assemble::{Assembled, Assembly};
-pub(crate) use self::error::{Diagnostic, TextError};
+#[cfg(feature = "cli")]
+pub(crate) use self::error::Diagnostic;
+pub(crate) use self::error::TextError;
+#[cfg(feature = "cli")]
 pub(crate) use self::locate::locate;
 use crate::graph::{Document, Source, Storage};
 
