@@ -11,7 +11,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
-use crate::support::{complaint, documents, lights_jsonl, sedris};
+use crate::support::{complaint, lights_jsonl, sedris};
 
 const SHED: &str = "tests/data/view/shed.drm";
 const HOSTILE: &str = "</script><!--<script><img src=x onerror=alert(1)>@@SCRIPT@@\u{2028}&amp;";
