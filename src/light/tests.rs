@@ -47,7 +47,9 @@ fn thirty_models_that_each_instance_the_next_twice_are_refused_at_once() {
     let document = build(&(0..=30).map(group).collect::<Vec<_>>(), &[]).0.finish();
     let refusal = Lighting::new(&document, &Options::default()).unwrap_err().to_string();
     assert!(
-        refusal.ends_with("paths to primitives, which is the limit (the setting `rows` raises it)"),
+        refusal.ends_with(
+            r#"paths to primitives, which is the limit (`set_limit("rows", N)` raises it)"#
+        ),
         "{refusal}"
     );
 }
