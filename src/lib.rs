@@ -44,8 +44,8 @@
 //! that are marked `non_exhaustive` may grow.
 //!
 //! Every error is `Send + Sync + 'static`. No function is meant to panic, whatever its file or its
-//! arguments. The only other crate that shows is serde 1: values that appear in the JSON reports
-//! implement `Serialize`.
+//! arguments. Two other crates show. Values that appear in the JSON reports implement serde 1's
+//! `Serialize`, and [`Transmittal::graph`] is for the [`petgraph`] that is re-exported here.
 
 mod any_case;
 // Public only so that the binary can call it. It is no part of the API.

@@ -122,16 +122,28 @@ impl<'s> Surface<'s> {
         self.object.transmittal().object(self.look.mapping?.function)
     }
 
-    /// Its triangles, counter-clockwise as seen from the front. Points and lines have none.
-    pub fn triangles(&self) -> impl Iterator<Item = [Corner; 3]> {
-        let vertices = self.vertices();
+    /// Its triangles, counter-clockwise as seen from the front, each with the front's unit normal.
+    pub(crate) fn facets(&self) -> impl Iterator<Item = ([DVec3; 3], DVec3)> {
+        // A mirror reverses the order of the corners, but a mirrored floor still faces up. A solid's
+        // triangles face out already.
+        let is_reversed = self.space.to_scene.matrix3.determinant() < 0.0
+            && self.object.class() != Class::VolumeObject;
         self.shape.simplices().filter_map(move |simplex| {
-            let (Simplex::Triangle(corners), Some(flat)) =
+            let (Simplex::Triangle([a, b, c]), Some(normal)) =
                 (simplex, simplex.normal()?.try_normalize())
             else {
                 return None;
             };
-            Some(corners.map(|position| {
+            Some(if is_reversed { ([a, c, b], -normal) } else { ([a, b, c], normal) })
+        })
+    }
+
+    /// Its triangles, counter-clockwise as seen from the front, even if a transformation mirrors
+    /// them. Points and lines have none.
+    pub fn triangles(&self) -> impl Iterator<Item = [Corner; 3]> {
+        let vertices = self.vertices();
+        self.facets().map(move |(corners, flat)| {
+            corners.map(|position| {
                 let vertex = vertices.at(position);
                 Corner {
                     position: position.into(),
@@ -139,7 +151,7 @@ impl<'s> Surface<'s> {
                     paint: vertex.map_or(&self.look, |it| &it.look).side(false),
                     uv: vertex.and_then(|it| it.uv),
                 }
-            }))
+            })
         })
     }
 

@@ -64,11 +64,12 @@ fn surfaces_are_placed_painted_and_textured() {
     let document = open("tests/data/export/yard.drm");
     let scene = scene(&document);
     let surfaces: Vec<_> = scene.primitives().flat_map(|it| it.surfaces().unwrap()).collect();
-    let [plain, _, _, sign, line] = &surfaces[..] else { panic!("{surfaces:?}") };
+    let [plain, mirrored, _, sign, line] = &surfaces[..] else { panic!("{surfaces:?}") };
 
     let corners: Vec<_> = plain.triangles().flatten().collect();
     assert_eq!(corners.len(), 6);
     assert!(corners.iter().all(|it| it.position[1] >= 5.0 && it.normal == [0.0, 0.0, 1.0]));
+    assert!(mirrored.triangles().flatten().all(|it| it.normal == [0.0, 0.0, 1.0]));
     let paint = plain.paint().unwrap();
     assert_eq!(
         (paint.diffuse, paint.opacity, plain.is_two_sided()),
