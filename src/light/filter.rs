@@ -94,6 +94,30 @@ impl<'l> Filter<'l> {
         })
     }
 
+    /// One sentence for each part that leaves nothing to answer about. Without it, a slip in a label
+    /// would read as "nothing is unlit".
+    pub fn warnings(&self, lighting: &Lighting<'_>) -> impl Iterator<Item = String> {
+        let no_primitive = !lighting.rows().any(|row| self.wants_place(&row));
+        let no_primitive = (no_primitive && !lighting.scene().roots().is_empty()).then(|| {
+            match (&self.classification, self.primitive.is_some() || self.below.is_some()) {
+                (Some((label, _)), false) => format!(
+                    "nothing matches: no primitive stands for {label} or is part of what does"
+                ),
+                (Some((label, _)), true) => {
+                    format!("nothing matches: no primitive that was asked for stands for {label}")
+                }
+                (None, true) => "nothing matches: no primitive is where it was asked for".into(),
+                (None, false) => "the scene has no primitive".into(),
+            }
+        });
+        let no_light = self
+            .light_classification
+            .filter(|_| !lighting.lights().iter().any(|it| self.wants_light(it)));
+        no_primitive.into_iter().chain(no_light.map(|label| {
+            format!("nothing matches: no light that was asked for stands for {label}")
+        }))
+    }
+
     /// Whether it can leave out rows.
     #[cfg(feature = "cli")]
     pub fn narrows_rows(&self) -> bool {

@@ -109,6 +109,7 @@ impl<'a> Lighting<'a> {
     pub fn warnings(&self) -> Vec<String> {
         let foreign = self.scene.document().foreign();
         let mut warnings = self.scene.warnings();
+        warnings.extend(self.unused_lights());
         warnings.extend(foreign.into_iter().flat_map(|it| it.unread_lights.clone()));
         warnings
     }

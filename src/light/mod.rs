@@ -23,6 +23,7 @@ mod switch;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod unused;
 mod zones;
 
 pub(crate) use attenuation::{DropOff, Falloff};

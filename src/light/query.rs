@@ -97,6 +97,7 @@ impl<'l> Query<'l> {
         (links.map(|warning| format!("the answer may be incomplete: {warning}")))
             .chain(self.lighting.scene().document().missing_meshes())
             .chain(self.lighting.warnings())
+            .chain(self.filter.warnings(self.lighting))
             .chain(caveats.into_iter().map(sentence))
             .collect()
     }

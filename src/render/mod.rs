@@ -63,7 +63,7 @@ fn draw(
     let filter = Filter::new(lighting, &options.wanted()).map_err(|it| failed(it.into()))?;
     let query = Query::new(lighting, filter, Detail::All);
     let view = View::new(&query, limit).map_err(|failure| match failure {
-        Failure::Empty => RenderError { gaps: query.gaps(), ..failed(failure) },
+        Failure::Empty(_) => RenderError { gaps: query.gaps(), ..failed(failure) },
         _ => failed(failure),
     })?;
     let gaps = lighting.scene().document().damage().chain(query.gaps()).collect();
@@ -138,8 +138,9 @@ impl RenderError {
 
 #[derive(Debug, thiserror::Error)]
 enum Failure {
-    #[error("there is no primitive to draw")]
-    Empty,
+    /// With the reason, if a filter or the scene shows one.
+    #[error("there is no primitive to draw{}", .0.as_ref().map(|why| format!("; {why}")).unwrap_or_default())]
+    Empty(Option<String>),
     #[error(
         "it has {0}; narrow the scene with {below}, {classification} or {model}",
         below = Flag::Option("below"),

@@ -45,7 +45,12 @@ impl<'l> View<'l> {
         let visible = |row: &Row<'l>| {
             row.placed().surfaces().into_iter().flatten().filter(Surface::is_visible)
         };
-        let first = wanted().find(|row| visible(row).next().is_some()).ok_or(Failure::Empty)?;
+        let empty = || {
+            Failure::Empty(
+                query.filter.warnings(lighting).next().filter(|_| query.filter.narrows_rows()),
+            )
+        };
+        let first = wanted().find(|row| visible(row).next().is_some()).ok_or_else(empty)?;
         let wanted = || wanted().filter(|row| row.scene() == first.scene());
         limit.admit(wanted().take(limit.size() + 1).count())?;
 
@@ -68,7 +73,7 @@ impl<'l> View<'l> {
 
         let [low, high] = bounds::of_simplices(&simplices);
         let (origin, root) = (low.midpoint(high), lighting.scene().first_branch(first.path.branch));
-        let compass = lighting.scene().frame(root).map_err(|_| Failure::Empty)?.compass(origin);
+        let compass = lighting.scene().frame(root).map_err(|_| empty())?.compass(origin);
         let mut view =
             Self { query, root, origin, compass, rows, simplices: Vec::new(), bounds: [origin; 2] };
         view.simplices =

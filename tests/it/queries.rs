@@ -5,7 +5,9 @@ use std::process::Command;
 use insta_cmd::assert_cmd_snapshot;
 use serde_json::{Value, json};
 
-use crate::support::{assert_conforms, assert_near, complaint, documents, lights, lights_jsonl};
+use crate::support::{
+    assert_conforms, assert_near, complaint, documents, lights, lights_jsonl, open_as,
+};
 
 const DARK_RUNWAY: &str = "transmittals/airfield.drm --set night=true --set runway_lights=false";
 const AIRFIELD: &str = "transmittals/airfield.stf --set night=true --set runway_lights=true";
@@ -187,5 +189,58 @@ fn a_wrong_name_gets_a_suggestion() {
     ] {
         let (status, message) = complaint(&lights(DARK_RUNWAY, arguments).output().unwrap());
         assert!(status == 2 && message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn a_filter_that_matches_nothing_says_so() {
+    for (flags, warning) in [
+        ("--classification RUNWAY --unlit", Some("no primitive stands for RUNWAY")),
+        (
+            "--below grounds --classification ROOM",
+            Some("no primitive that was asked for stands for ROOM"),
+        ),
+        (
+            "--light-classification STREET_LAMP",
+            Some("no light that was asked for stands for STREET_LAMP"),
+        ),
+        ("--classification ROOM --unlit", None),
+    ] {
+        let (status, said) =
+            complaint(&lights("transmittals/building.drm", flags).output().unwrap());
+        assert_eq!(status, 0);
+        assert!(
+            warning.map_or(said.is_empty(), |warning| said.contains(warning)),
+            "{flags}: {said}"
+        );
+    }
+}
+
+#[test]
+fn a_light_that_no_answer_includes_is_named() {
+    let lamp = "Positional Light @lamp(radius: 5) { LSR 3D Location(0, 0, 1) }";
+    let point = "Point { LSR 3D Location(0, 0, 0) }";
+    let union = format!("Union Of Primitive Geometry {{ {point} }}");
+    let model = format!(
+        "Model(name: \"post\") {{ Geometry Model {{ Union Of Primitive Geometry {{ {lamp}; {point} }} }} }}"
+    );
+    for (content, fate) in [
+        (format!("Environment Root {{ {lamp}; {union} }}"), "ignored"),
+        (
+            format!(
+                "Environment Root {{ Union Of Primitive Geometry {{ Point {{ LSR 3D Location(0, 0, 0); {lamp} }} }} }}"
+            ),
+            "ignored",
+        ),
+        (
+            format!("Model Library {{ {model} }}; Environment Root {{ {union} }}"),
+            "not in the scene",
+        ),
+    ] {
+        let document =
+            open_as("lamp.drm", format!("drm 1\nTransmittal Root {{ {content} }}")).unwrap();
+        let warnings =
+            sedris::light::Lighting::new(&document, &Default::default()).unwrap().warnings();
+        assert!(warnings[0].starts_with(&format!("Positional Light lamp: {fate}")), "{warnings:?}");
     }
 }
