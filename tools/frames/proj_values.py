@@ -92,7 +92,8 @@ def oblique(crossing: float, azimuth: float, places: list[Pair]) -> Case:
     """The central line crosses the equator at this longitude and azimuth."""
     geod = Geod(a=3389500, b=3389500)
     first, second = (geod.fwd(crossing, 0, azimuth, far) for far in (1e6, 3e6))
-    proj = f"omerc +lat_0=0 +lonc={crossing} +alpha={azimuth} +gamma=90 +k_0=0.99"
+    gamma = 90 if azimuth > 0 else -90  # Easting runs eastwards along the line.
+    proj = f"omerc +lat_0=0 +lonc={crossing} +alpha={azimuth} +gamma={gamma} +k_0=0.99"
     return custom("OBLIQUE_MERCATOR_SPHERICAL", "MARS_SPHERE_2000", proj, places,
                   longitude1=first[0], latitude1=first[1], longitude2=second[0],
                   latitude2=second[1], central_scale=0.99)

@@ -233,7 +233,7 @@ impl ParameterReader<'_> {
     }
 
     /// The axes of the great circle from the first point to the second: x where it crosses the
-    /// equator northwards, and z at its left-hand pole.
+    /// equator northwards, and z at its northern pole, so that easting runs eastwards.
     fn central_line(self) -> Result<DMat3, Cause> {
         let point = |longitude, latitude| -> Result<DVec3, Cause> {
             Ok(Geodetic::surface(self.longitude(longitude)?, self.latitude(latitude)?).normal())
@@ -244,6 +244,8 @@ impl ParameterReader<'_> {
             return Err("has two points that fix no line across the equator".into());
         }
         let (crossing, pole) = (crossing.normalize(), pole.normalize());
+        // A meridian has no northern pole, and rounding must not choose one for it.
+        let pole = if pole.z < -1e-12 { -pole } else { pole };
         Ok(DMat3::from_cols(crossing, pole.cross(crossing), pole))
     }
 }

@@ -59,6 +59,20 @@ fn points_and_grid_north_agree_with_proj() {
 }
 
 #[test]
+fn an_oblique_mercator_runs_eastwards_whichever_point_is_first() {
+    for [(x1, y1), (x2, y2)] in [[(0.5, 0.3), (0.1, 0.7)], [(0.1, 0.7), (0.5, 0.3)]] {
+        let parameters = format!(
+            "OBLIQUE_MERCATOR_SPHERICAL(longitude1: {x1}, latitude1: {y1}, longitude2: {x2}, \
+             latitude2: {y2}, central_scale: 1, false_easting: 0, false_northing: 0)"
+        );
+        let frame = template("MARS_SPHERE_2000", &parameters).unwrap();
+        let [origin, east, north] =
+            [DVec3::ZERO, DVec3::X, DVec3::Y].map(|it| frame.point_3d((it * 5e4).into()).unwrap());
+        assert!(origin.cross(east).z > 0.0 && north.z > origin.z, "{parameters}");
+    }
+}
+
+#[test]
 fn angular_frames_use_their_own_axes() {
     let root_3 = 3f64.sqrt();
     for (orm, name, coordinate, expected) in [
