@@ -31,7 +31,7 @@ pub(super) struct Arguments {
     /// Count reals as equal if they differ by no more than this
     #[arg(long, value_name = "X", value_parser = tolerance, allow_negative_numbers = true)]
     tolerance: Option<f64>,
-    /// Also say which primitives gained or lost which lights
+    /// Also say which primitives gained or lost which lights, or have them brighter or dimmer
     #[arg(long)]
     lights: bool,
     /// Do not cut long lists short
@@ -71,7 +71,7 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
         lacking += output::some(document.path(), damage.iter().chain(gaps), output::error);
     }
     Ok(match lacking {
-        0 if diff.is_same() && lights.is_none_or(|lights| lights.rows.is_empty()) => Status::Done,
+        0 if diff.is_same() && lights.is_none_or(|lights| lights.is_empty()) => Status::Done,
         0 => Status::Found,
         _ => Status::Incomplete,
     })

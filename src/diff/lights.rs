@@ -1,13 +1,14 @@
-//! Which primitives gained or lost which lights.
+//! Which primitives gained or lost which lights, or have them with another strength.
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matching::{Identity, Matching};
 use super::sequence::Pairing;
+use super::strength::{self, StrengthChange};
 use super::{Diff, NEW, OLD, Place};
 use crate::graph::{End, Object};
-use crate::light::{Light, Lighting, Row};
+use crate::light::{Influence, Light, Lighting, Row};
 use crate::limits;
 use crate::scene::BranchId;
 use crate::schema::Class;
@@ -16,8 +17,10 @@ use crate::schema::Class;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct LightChanges<'l> {
-    /// The rows whose lights differ, in the new order, and then those that are gone.
+    /// The rows that gain or lose a light, in the new order, and then those that are gone.
     pub rows: Vec<RowChange<'l>>,
+    /// The rows that have a light in both scenes, but not equally strong, in the new order.
+    pub strengths: Vec<StrengthChange<'l>>,
     /// For the old and the new scene, a sentence for each piece of geometry that the answer lacks.
     pub gaps: [Vec<String>; 2],
     /// As [`Diff::damage`], with that of linked transmittals.
@@ -44,9 +47,9 @@ pub struct RowChange<'l> {
 pub struct DiffError(limits::PastLimit);
 
 impl<'a> Diff<'a> {
-    /// Which primitives gained or lost which lights. The lightings are of the old and the new
-    /// document, or of those [with their links](crate::Document::with_links), whose objects are
-    /// then paired afresh.
+    /// Which primitives gained or lost which lights, or have them with another strength. The
+    /// lightings are of the old and the new document, or of those
+    /// [with their links](crate::Document::with_links), whose objects are then paired afresh.
     ///
     /// ```
     /// use sedris::diff::Diff;
@@ -82,6 +85,11 @@ impl<'a> Diff<'a> {
 }
 
 impl<'l> LightChanges<'l> {
+    /// Whether no row that could be compared differs.
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty() && self.strengths.is_empty()
+    }
+
     fn new(matching: &Matching<'l>, lightings: [&'l Lighting<'l>; 2]) -> Self {
         let routes = Routes::new(matching, lightings);
         let lights = routes.pair(lightings.map(|lighting| {
@@ -96,17 +104,21 @@ impl<'l> LightChanges<'l> {
         let outcomes: Vec<_> = (kept.map(|new| [rows.partner(NEW, new), Some(new)]).chain(gone))
             .filter_map(|numbers| {
                 let row = |side: usize| lightings[side].rows_in(numbers[side]?..usize::MAX).next();
-                compare(matching, [row(OLD), row(NEW)], &lights).transpose()
+                let outcome = compare(matching, [row(OLD), row(NEW)], &lights);
+                (!matches!(outcome, Ok((None, None)))).then_some(outcome)
             })
             .collect();
 
         let gaps = lightings.map(|lighting| lighting.gaps().collect());
         let damage = matching.sides.each_ref().map(|side| side.damage.clone());
         let (mut changes, mut known) =
-            (Self { rows: Vec::new(), gaps, damage }, FxHashSet::default());
+            (Self { rows: Vec::new(), strengths: Vec::new(), gaps, damage }, FxHashSet::default());
         for outcome in outcomes {
             match outcome {
-                Ok(row) => changes.rows.push(row),
+                Ok((row, strength)) => {
+                    changes.rows.extend(row);
+                    changes.strengths.extend(strength);
+                }
                 Err((side, gap)) if known.insert((side, gap.clone())) => {
                     changes.gaps[side].push(gap)
                 }
@@ -122,24 +134,39 @@ fn compare<'l>(
     matching: &Matching<'l>,
     rows: [Option<Row<'l>>; 2],
     lights: &Pairing,
-) -> Result<Option<RowChange<'l>>, (usize, String)> {
+) -> Result<(Option<RowChange<'l>>, Option<StrengthChange<'l>>), (usize, String)> {
     let [old, new] = [OLD, NEW].map(|side| {
         let Some(row) = rows[side] else { return Ok(Vec::new()) };
         let unplaced = |cause| {
             (side, format!("{} cannot be placed, and is left out: {cause}", row.primitive()))
         };
-        Ok(row.lights().map_err(unplaced)?.collect())
+        let mut influences = row.influences().map_err(unplaced)?;
+        influences.sort_unstable_by_key(|it| it.light().index);
+        Ok(influences)
     });
     let shining = [old?, new?];
+    let partner = |side: usize, influence: &Influence<'_>| {
+        let (index, others) = (lights.partner(side, influence.light().index)?, &shining[1 - side]);
+        Some(others[others.binary_search_by_key(&index, |it| it.light().index).ok()?])
+    };
     let [lost, gained] = [OLD, NEW].map(|side| {
-        let has = |index| shining[1 - side].binary_search_by_key(&index, |l| l.index).is_ok();
-        let only_here = |light: &&Light<'_>| !lights.partner(side, light.index).is_some_and(has);
-        shining[side].iter().copied().filter(only_here).collect::<Vec<_>>()
+        let only_here = shining[side].iter().filter(|it| partner(side, it).is_none());
+        only_here.map(Influence::light).collect::<Vec<_>>()
     });
-    let differs = !lost.is_empty() || !gained.is_empty();
+    let kept = shining[NEW].iter().filter_map(|new| Some([partner(NEW, new)?, *new]));
+    let tolerance = matching.tolerance.unwrap_or_default();
+    let lights: Vec<_> = kept.filter(|both| strength::differs(both, tolerance)).collect();
+
     let placed =
         |side: usize| rows[side].map(|row| (row, matching.sides[side].place(row.primitive())));
-    Ok(differs.then(|| RowChange { old: placed(OLD), new: placed(NEW), gained, lost }))
+    let differs = !lost.is_empty() || !gained.is_empty();
+    let strength = Some(lights).filter(|lights| !lights.is_empty());
+    Ok((
+        differs.then(|| RowChange { old: placed(OLD), new: placed(NEW), gained, lost }),
+        strength.and_then(|lights| {
+            Some(StrengthChange { old: placed(OLD)?, new: placed(NEW)?, lights })
+        }),
+    ))
 }
 
 /// Numbers that the branches of both sides share where their paths correspond.

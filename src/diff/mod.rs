@@ -23,6 +23,7 @@ mod likeness;
 mod matching;
 mod sequence;
 mod side;
+mod strength;
 #[cfg(test)]
 mod tests;
 
@@ -31,6 +32,7 @@ use std::fmt;
 pub use change::{Change, Edit, Kind, Place, Term};
 pub use lights::{DiffError, LightChanges, RowChange};
 use matching::Matching;
+pub use strength::StrengthChange;
 
 use crate::graph::Document;
 

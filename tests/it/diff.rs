@@ -6,7 +6,7 @@ use std::path::Path;
 use insta_cmd::assert_cmd_snapshot;
 use serde_json::{Value, json};
 
-use crate::support::{assert_conforms, complaint, documents, project, sedris, shared};
+use crate::support::{Folder, assert_conforms, complaint, documents, project, sedris, shared};
 
 const YARD: &str = "tests/data/diff/yard.drm";
 const EDITED: &str = "tests/data/diff/yard-edited.drm";
@@ -153,5 +153,61 @@ fn a_broken_link_never_passes_for_the_same() {
             Some(2),
             "{case}"
         );
+    }
+}
+
+/// A grey lamp 2 m above a floor.
+fn lamp_over_floor(is_spot: bool, quadratic: f64, grey: f64, x: f64) -> String {
+    let (class, lobe) = match is_spot {
+        false => ("Positional Light(", ""),
+        true => (
+            "Spot Light(horizontal_drop_off_rate: 0.5, vertical_drop_off_rate: 0.5,",
+            "Lobe Data(horizontal_width: 2, vertical_width: 2) {
+               Reference Vector(unit_vector: (0.6, 0, -0.8), vector_type: LIGHT_DIRECTION)
+               Reference Vector(unit_vector: (0, 1, 0), vector_type: VERTICAL_AXIS) }",
+        ),
+    };
+    format!(
+        "drm 1\nTransmittal Root {{ Environment Root {{ Union Of Primitive Geometry {{
+           {class} radius: 50, constant_attenuation_factor: 0, linear_attenuation_factor: 0,
+               quadratic_attenuation_factor: {quadratic}) {{
+             Diffuse Colour {{ RGB Colour({grey}, {grey}, {grey}) }}
+             LSR 3D Location({x}, 0, 2)\n{lobe}
+           }}
+           Polygon {{
+             Vertex {{ LSR 3D Location(-20, -20, 0) }}; Vertex {{ LSR 3D Location(20, -20, 0) }}
+             Vertex {{ LSR 3D Location(0, 20, 0) }}
+           }}
+        }} }} }}"
+    )
+}
+
+#[test]
+fn a_light_that_stays_is_reported_if_its_strength_changes() {
+    for is_spot in [false, true] {
+        let folder = Folder::with("old.drm", lamp_over_floor(is_spot, 1.0, 1.0, 0.0));
+        let ratio = |quadratic, grey, x, flags: &[&str]| {
+            folder.write("new.drm", lamp_over_floor(is_spot, quadratic, grey, x));
+            let flags = [&["--lights"], flags].concat();
+            let (_, report) = report(&folder.path("old.drm"), &folder.path("new.drm"), &flags);
+            assert_eq!(report["lighting"]["rows"], json!([]));
+            let light = &report["lighting"]["strengths"][0]["lights"][0];
+            let red = |side: &str| light[side]["colours"]["diffuse"][0].as_f64();
+            Some(red("old")? / red("new")?)
+        };
+        for (quadratic, grey) in [(100.0, 1.0), (1.0, 0.01)] {
+            assert!((ratio(quadratic, grey, 0.0, &[]).unwrap() - 100.0).abs() < 6.0);
+        }
+        let text = folder.command("diff old.drm new.drm --lights").output().unwrap().stdout;
+        let text = String::from_utf8(text).unwrap();
+        assert!(text.contains("    dimmer ") && !text.contains("No primitive"), "{text}");
+
+        assert!(ratio(1.0, 0.98, 0.0, &[]).is_some());
+        assert_eq!(ratio(1.0, 0.98, 0.0, &["--tolerance=0.03"]), None);
+        assert_eq!(ratio(1.000001, 1.0, 0.0, &[]), None, "rounding");
+        assert_eq!(ratio(0.5, 0.5, 0.0, &[]), None, "the same light arrives");
+        for x in [0.3, 0.77, 1.9, -2.4] {
+            assert_eq!(ratio(1.0, 1.0, x, &[]), None, "the peak only moves along the floor");
+        }
     }
 }

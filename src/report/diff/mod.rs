@@ -1,17 +1,17 @@
 //! How two transmittals differ.
 
+mod lighting;
+
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use serde::Serialize;
 
+use self::lighting::Lighting;
 use super::Report;
 use super::style::{FAINT, HEADING};
-use crate::diff::{Change, Diff, Kind, LightChanges, Place, RowChange, Term};
-use crate::graph::{Id, Object};
-use crate::light::{Light, Row};
-use crate::schema::Class;
+use crate::diff::{Change, Diff, Kind, LightChanges, Term};
 use crate::wording::{Count, Grouped, Safe};
 
 /// How many changes or primitives a person is shown, and how many lines under each.
@@ -45,51 +45,6 @@ struct File<'a> {
     path: Cow<'a, str>,
     /// What could not be read, and so was not compared.
     damage: &'a [String],
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-struct Lighting<'a> {
-    /// Pairs of a row and a light that only the new transmittal has.
-    gained: usize,
-    /// Those that only the old one has.
-    lost: usize,
-    /// The paths to primitives that gained or lost a light.
-    rows: Vec<RowEntry<'a>>,
-    /// The geometry of either transmittal that the answer lacks.
-    gaps: Vec<&'a str>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-struct RowEntry<'a> {
-    /// Null if the row is new.
-    old: Option<Primitive<'a>>,
-    /// Null if the row is gone.
-    new: Option<Primitive<'a>>,
-    /// With the new transmittal's ids.
-    gained: Vec<LightEntry<'a>>,
-    /// With the old transmittal's ids.
-    lost: Vec<LightEntry<'a>>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-struct Primitive<'a> {
-    #[serde(flatten)]
-    place: &'a Place<'a>,
-    /// The aggregate that the row reaches it through.
-    aggregate: Id<'a>,
-    /// The Geometry Model Instances on the path, outermost first.
-    via: Vec<Id<'a>>,
-}
-
-#[derive(Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-struct LightEntry<'a> {
-    light: Id<'a>,
-    class: Class,
-    via: Vec<Id<'a>>,
 }
 
 impl<'a> DiffReport<'a> {
@@ -154,66 +109,6 @@ impl Report for DiffReport<'_> {
         writeln!(out, "{gap}{}", self.verdict())?;
         self.lighting.iter().try_for_each(|lighting| lighting.write_text(self.shown, out))
     }
-}
-
-impl<'a> Lighting<'a> {
-    fn new(changes: &'a LightChanges<'a>) -> Self {
-        let ids = |objects: &[Object<'a>]| objects.iter().map(|object| object.id()).collect();
-        let primitive = |(row, place): &'a (Row<'a>, Place<'a>)| Primitive {
-            place,
-            aggregate: row.aggregate().id(),
-            via: ids(&row.via()),
-        };
-        let light = |light: &&Light<'a>| LightEntry {
-            light: light.source().id(),
-            class: light.source().class(),
-            via: ids(light.via()),
-        };
-        let entry = |row: &'a RowChange<'a>| RowEntry {
-            old: row.old.as_ref().map(primitive),
-            new: row.new.as_ref().map(primitive),
-            gained: row.gained.iter().map(light).collect(),
-            lost: row.lost.iter().map(light).collect(),
-        };
-        Self {
-            gained: changes.rows.iter().map(|row| row.gained.len()).sum(),
-            lost: changes.rows.iter().map(|row| row.lost.len()).sum(),
-            rows: changes.rows.iter().map(entry).collect(),
-            gaps: changes.gaps.iter().flatten().map(String::as_str).collect(),
-        }
-    }
-
-    fn write_text(&self, [rows, lines]: [usize; 2], out: &mut dyn Write) -> io::Result<()> {
-        if self.rows.is_empty() {
-            let which = if self.gaps.is_empty() { "" } else { " that could be placed" };
-            return writeln!(out, "No primitive{which} gains or loses a light.");
-        }
-        writeln!(out)?;
-        for row in self.rows.iter().take(rows) {
-            let (primitive, note) = match (&row.old, &row.new) {
-                (Some(_), Some(new)) => (new, ""),
-                (None, Some(new)) => (new, "; added"),
-                (Some(old), None) => (old, "; removed"),
-                (None, None) => continue,
-            };
-            let Primitive { place: Place { path, id, .. }, via: instances, .. } = primitive;
-            writeln!(out, "{}  ({}{}{note})", Safe(path), Safe(id), via(instances))?;
-            let gained = row.gained.iter().map(|light| ("gains", light));
-            let lights = gained.chain(row.lost.iter().map(|light| ("loses", light)));
-            for (verb, LightEntry { light, class, via: instances }) in lights.take(lines) {
-                writeln!(out, "    {verb} {class} {}{}", Safe(light), via(instances))?;
-            }
-            more((row.gained.len() + row.lost.len()).saturating_sub(lines), "    ", out)?;
-        }
-        more(self.rows.len().saturating_sub(rows), "", out)?;
-        let (gained, lost) = (Count(self.gained, "light"), Grouped(self.lost));
-        let primitives = Count(self.rows.len(), "primitive");
-        writeln!(out, "\nThe lighting of {primitives} differs: {gained} gained, {lost} lost.")
-    }
-}
-
-fn via(instances: &[Id<'_>]) -> String {
-    instances.iter().map(|id| format!(" via {}", Safe(id))).collect()
 }
 
 fn more(count: usize, indent: &str, out: &mut dyn Write) -> io::Result<()> {
