@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use super::defaults::default;
 use super::plain::enumerated_attribute;
 use super::{Plain, Value, from_hex};
-use crate::schema::spelling::{self, DidYouMean};
+use crate::schema::spelling::{self, Choices};
 use crate::schema::{Arm, Class, Field, Integer, Kind, Type};
 use crate::wording::cut_short;
 
@@ -198,7 +198,7 @@ impl Packer<'_> {
         for (index, (name, _)) in given.iter().enumerate() {
             let stated = fields.iter().filter(|field| !field.derived).map(|field| field.name);
             let refusal = match fields.iter().find(|field| spelling::same(field.name, name)) {
-                None => format!("{} has no such field{}", ty.name, DidYouMean::among(stated, name)),
+                None => format!("{} has no such field{}", ty.name, Choices::among(stated, name)),
                 Some(field) if field.derived => {
                     "leave it out: it follows from the other fields".into()
                 }
@@ -289,8 +289,8 @@ fn look_up<T, I: Iterator<Item = (T, &'static str)>>(
     match exact.or_else(|| entries().find(|(_, known)| known.eq_ignore_ascii_case(label))) {
         Some((entry, _)) => Ok(entry),
         None => {
-            let suggestion = DidYouMean::among(entries().map(|(_, known)| known), label);
-            problem(format!("{} has no label {label:?}{suggestion}", ty.name))
+            let choices = Choices::among(entries().map(|(_, known)| known), label);
+            problem(format!("{} has no label {label:?}{choices}", ty.name))
         }
     }
 }

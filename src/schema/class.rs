@@ -3,12 +3,24 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::spelling::{self, DidYouMean};
+use super::spelling::{self, Choices};
 use super::{Bound, Check, Field, Kind, Limits, Type, types};
 
 include!(concat!(env!("OUT_DIR"), "/classes.rs"));
 
 const FIRST_CODE: usize = 2;
+
+/// What other formats call some classes. Spelling alone would suggest the wrong one.
+const OTHER_NAMES: [(&str, Class); 8] = [
+    ("Point Light", Class::PositionalLight),
+    ("Lamp", Class::PositionalLight),
+    ("Omni Light", Class::PositionalLight),
+    ("Directional Light", Class::InfiniteLight),
+    ("Distant Light", Class::InfiniteLight),
+    ("Sun Light", Class::InfiniteLight),
+    ("Triangle", Class::Polygon),
+    ("Group", Class::UnionOfGeometryHierarchy),
+];
 
 /// A class with everything that it inherits.
 struct Definition {
@@ -155,19 +167,21 @@ impl FromStr for Class {
     type Err = UnknownClass;
 
     fn from_str(name: &str) -> Result<Self, UnknownClass> {
-        Class::all().find(|class| spelling::same(class.name(), name)).ok_or_else(|| UnknownClass {
-            name: name.into(),
-            suggestion: DidYouMean::among(Class::all().map(Class::name), name),
+        Class::all().find(|class| spelling::same(class.name(), name)).ok_or_else(|| {
+            let known = OTHER_NAMES.iter().find(|(other, _)| spelling::same(other, name));
+            let meant = known.map_or(name, |(_, class)| class.name());
+            let choices = Choices::among(Class::all().map(Class::name), meant);
+            UnknownClass { name: name.into(), choices }
         })
     }
 }
 
 /// A name that no class has.
 #[derive(Debug, thiserror::Error)]
-#[error("the DRM has no class {name:?}{suggestion}")]
+#[error("the DRM has no class {name:?}{choices}")]
 pub struct UnknownClass {
     name: String,
-    suggestion: DidYouMean,
+    choices: Choices,
 }
 
 impl fmt::Display for Role {
@@ -218,9 +232,10 @@ mod tests {
     fn names_parse_however_they_are_typed() {
         assert!(Class::all().all(|class| class.name().parse::<Class>().unwrap() == class));
         assert_eq!(" lsr_3d  LOCATION".parse::<Class>().unwrap(), Class::Lsr3dLocation);
-        assert_eq!(
-            "Spot Ligth".parse::<Class>().unwrap_err().to_string(),
-            r#"the DRM has no class "Spot Ligth"; did you mean "Spot Light"?"#
-        );
+        for (typed, meant) in [("Spot Ligth", "Spot Light"), ("point_light", "Positional Light")] {
+            let message = typed.parse::<Class>().unwrap_err().to_string();
+            assert!(message.contains(&format!("(the nearest of 306 are {meant}, ")), "{message}");
+            assert!(message.ends_with(&format!("; did you mean {meant:?}?")), "{message}");
+        }
     }
 }

@@ -1,6 +1,9 @@
 //! Matching the names that people type.
 
+use std::cmp::Reverse;
 use std::fmt;
+
+use crate::wording::Grouped;
 
 /// Whether two names differ only in letter case, spaces, hyphens and underscores.
 pub(crate) fn same(a: &str, b: &str) -> bool {
@@ -34,5 +37,46 @@ impl DidYouMean {
 impl fmt::Display for DidYouMean {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.iter().try_for_each(|name| write!(f, "; did you mean {name:?}?"))
+    }
+}
+
+/// The end of an error message that lists the valid names, or the nearest of very many, and then
+/// suggests one.
+#[derive(Clone, Debug)]
+pub(crate) struct Choices {
+    listed: Vec<&'static str>,
+    count: usize,
+    suggestion: DidYouMean,
+}
+
+impl Choices {
+    /// The most names that are listed in full, and how many are listed of more.
+    const ALL: usize = 40;
+    const NEAREST: usize = 5;
+
+    pub fn among(names: impl IntoIterator<Item = &'static str>, typed: &str) -> Self {
+        let mut listed = Vec::from_iter(names);
+        let (count, suggestion) = (listed.len(), DidYouMean::among(&listed, typed));
+        if count > Self::ALL {
+            // Shared pairs of letters find a name that has a word in common, as edits do not.
+            let typed: String = letters(typed).take(100).collect();
+            listed.sort_by_cached_key(|&name| {
+                let likeness = strsim::sorensen_dice(&String::from_iter(letters(name)), &typed);
+                (suggestion.0.as_deref() != Some(name), Reverse(likeness.to_bits()))
+            });
+            listed.truncate(Self::NEAREST);
+        }
+        Self { listed, count, suggestion }
+    }
+}
+
+impl fmt::Display for Choices {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { listed, count, suggestion } = self;
+        match listed.join(", ") {
+            _ if listed.is_empty() => f.write_str(" (it has none)"),
+            all if listed.len() == *count => write!(f, " (it has {all}){suggestion}"),
+            some => write!(f, " (the nearest of {} are {some}){suggestion}", Grouped(*count)),
+        }
     }
 }
