@@ -17,7 +17,7 @@ use super::links::LinkArguments;
 use super::{Outcome, Status, output, progress};
 use crate::graph::Document;
 use crate::lint;
-use crate::report::lint::{Cap, Checked, Json, Printer, Sarif, Text, Unopened};
+use crate::report::lint::{Cap, Checked, Json, Printer, Sarif, Suppressed, Text, Unopened};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -97,8 +97,9 @@ pub(super) fn run(arguments: Arguments) -> Outcome {
         if fails {
             status = status.max(Status::Found);
         }
+        let suppressed = Suppressed::of(&findings, options);
         let (document, findings, config) = (&document, &findings, settings.config.as_deref());
-        let checked = Checked { document, findings, config, acceptance, fails, cap };
+        let checked = Checked { document, findings, config, acceptance, suppressed, fails, cap };
         format.print(|out| printer.file(out, &checked))?;
     }
     format.print(|out| printer.finish(out, &unopened))?;

@@ -1,6 +1,7 @@
 //! Findings: as checks record them, and as users read them.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
@@ -63,14 +64,6 @@ impl Sink {
         self.0.extend(other.0);
         self
     }
-
-    /// Gives findings their chosen severities, and drops what shared checks found for other rules.
-    pub fn configured(mut self, options: &Options) -> Sink {
-        self.0.retain_mut(|entry| {
-            options.severity(entry.rule).map(|severity| entry.severity = severity).is_some()
-        });
-        self
-    }
 }
 
 impl Entry {
@@ -108,16 +101,31 @@ impl Entry {
 pub struct Findings<'a> {
     transmittal: &'a Transmittal,
     entries: Vec<Entry>,
+    /// How many were found for each rule that is left out, by checks that ran for its siblings.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub(crate) ignored: BTreeMap<&'static str, usize>,
     reach: Reach,
 }
 
 impl<'a> Findings<'a> {
-    pub(super) fn new(transmittal: &'a Transmittal, Sink(mut entries): Sink, reach: Reach) -> Self {
+    pub(super) fn new(
+        transmittal: &'a Transmittal,
+        Sink(mut entries): Sink,
+        reach: Reach,
+        options: &Options,
+    ) -> Self {
         // A linked transmittal's faults are reported when it is linted itself.
         entries.retain(|entry| entry.place.is_none_or(|place| transmittal.is_own(place)));
+        for entry in &mut entries {
+            entry.severity = options.severity(entry.rule).unwrap_or(entry.severity);
+        }
         entries.sort_by(|a, b| a.order().cmp(&b.order()));
         entries.dedup_by(|a, b| a.order() == b.order());
-        Self { transmittal, entries, reach }
+        let mut ignored = BTreeMap::new();
+        for entry in entries.extract_if(.., |entry| options.severity(entry.rule).is_none()) {
+            *ignored.entry(entry.rule.id).or_default() += 1;
+        }
+        Self { transmittal, entries, ignored, reach }
     }
 
     /// The findings by severity, then by rule, then in the stored order of their objects.

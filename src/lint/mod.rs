@@ -72,17 +72,24 @@ pub fn check<'a>(document: &'a Document, options: &Options) -> Findings<'a> {
         }
         sink
     });
-    let sink = of_document.chain(of_objects).reduce(Sink::default, Sink::merge).configured(options);
-    Findings::new(document.transmittal(), sink, context.into_reach())
+    let sink = of_document.chain(of_objects).reduce(Sink::default, Sink::merge);
+    Findings::new(document.transmittal(), sink, context.into_reach(), options)
 }
 
 /// The checks of each group that has a chosen rule, since one check may report for its siblings.
 fn checks(options: &Options) -> Vec<&'static Check> {
-    let is_needed = |group: &[&Rule]| group.iter().any(|rule| options.severity(rule).is_some());
+    let is_needed = |group| options.applies_any(group);
     let groups = rules::GROUPS.iter().copied().filter(|group| is_needed(group));
     let own = groups.flatten().flat_map(|rule| rule.checks);
     let shared = rules::SHARED_CHECKS.iter().filter(|(group, _)| is_needed(group));
     shared.flat_map(|(_, checks)| *checks).chain(own).chain([&rules::FIELD_CHECK]).collect()
+}
+
+/// The rules whose checks do not run, so that nothing is known of what they would find.
+#[cfg(feature = "cli")]
+pub(crate) fn unchecked(options: &Options) -> impl Iterator<Item = &'static Rule> {
+    let idle = rules::GROUPS.iter().filter(|group| !options.applies_any(group));
+    idle.flat_map(|group| group.iter().copied())
 }
 
 /// For each class code, the checks of an object of that class.

@@ -81,6 +81,10 @@ impl Options {
         let severity = self.severities.get(rule.id).copied().unwrap_or(rule.severity);
         (!self.ignored.contains(rule.id)).then_some(severity)
     }
+
+    pub(super) fn applies_any(&self, rules: &[&Rule]) -> bool {
+        rules.iter().any(|rule| self.severity(rule).is_some())
+    }
 }
 
 fn named(typed: &str) -> Result<&'static str, RuleError> {

@@ -216,7 +216,7 @@ fn a_report_says_when_it_is_cut_short() {
         (&file["omitted"]["field-value"], &file["summary"]["errors"]),
         (&json!(7), &json!(9))
     );
-    for (flag, end) in [("", "(5 not"), (" --max-per-rule=6", "(3 not"), (" --all", "9 errors\n")] {
+    for (flag, end) in [("", "(5 not"), (" --max-per-rule=6", "(3 not"), (" --all", "9 errors;")] {
         let text = desk.run(&format!("lint a.drm --select field-value{flag}")).1;
         assert!(text.contains(end), "{text}");
     }
@@ -231,8 +231,55 @@ fn sarif_has_places_fingerprints_and_notifications() {
     let run = &documents(out.as_bytes())[0]["runs"][0];
     assert_eq!((status, &run["invocations"][0]["executionSuccessful"]), (2, &json!(false)));
     let notifications = &run["invocations"][0]["toolExecutionNotifications"];
-    assert_eq!(column(notifications, "level"), ["warning", "error"]);
+    assert_eq!(column(notifications, "level"), ["warning", "note", "error"]);
     let index = run["results"][0]["ruleIndex"].as_u64().unwrap() as usize;
     assert_eq!(run["tool"]["driver"]["rules"][index]["id"], "field-value");
     insta::assert_snapshot!(format!("{:#}", run["results"]));
+}
+
+#[test]
+fn sarif_gives_a_binary_file_a_region_and_distinct_fingerprints() {
+    let desk = Desk::new();
+    desk.write("a.drm", scene(&lamp(2.0).repeat(2)));
+    desk.run("convert a.drm a.stf");
+    let (_, out, _) = desk.run("lint a.stf --select field-value --format sarif");
+    let results = &documents(out.as_bytes())[0]["runs"][0]["results"];
+    let hashes = [0, 1].map(|index| {
+        let region = &results[index]["locations"][0]["physicalLocation"]["region"];
+        assert_eq!(
+            region,
+            &json!({"startLine": 1, "startColumn": 1, "endLine": 1, "endColumn": 2})
+        );
+        results[index]["partialFingerprints"]["primaryLocationLineHash"].as_str().unwrap()
+    });
+    assert_ne!(hashes[0], hashes[1]);
+}
+
+#[test]
+fn the_summary_counts_what_settings_suppress() {
+    let desk = Desk::new();
+    desk.write("d/a.drm", scene(&lamp(2.0)));
+    desk.write("d/b.drm", scene(""));
+    let suppressed = |flags: &str| desk.lint(flags).1["files"][0]["suppressed"].clone();
+    assert_eq!(suppressed("d"), Value::Null);
+    assert_eq!(suppressed("d --severity degenerate-light=error --tolerance 0"), Value::Null);
+    let expected = json!({
+        "errors": 1, "warnings": 0, "notes": 0, "ignored": {"field-value": 1},
+        "lowered": {"degenerate-light": 1}, "unchecked": [], "raised": {"tolerance": 5.0},
+    });
+    let flags = "d --ignore field-value --severity degenerate-light=note --tolerance 5";
+    assert_eq!(suppressed(flags), expected);
+    let unchecked = suppressed("d --select field-value")["unchecked"].clone();
+    assert!(unchecked.as_array().unwrap().contains(&json!("degenerate-light")), "{unchecked}");
+
+    let config =
+        "[lint]\nignore = ['field-value']\ntolerance = 5\nseverity.degenerate-light = 'note'";
+    desk.write("d/sedris.toml", config);
+    assert_eq!(suppressed("d"), expected);
+    let (status, text, _) = desk.run("lint d");
+    let summary = "; 1 error suppressed (field-value); 1 finding lowered in severity \
+                   (degenerate-light); tolerance raised to 5; settings from d";
+    assert!(status == 0 && text.contains(summary), "{text}");
+    assert!(text.ends_with("of 2 files, and suppressed or lowered 2 findings\n"), "{text}");
+    assert!(desk.run("lint d --format sarif").1.contains("1 error suppressed (field-value)"));
 }

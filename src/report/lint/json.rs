@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde::{Serialize, Serializer};
 
 use super::stream::{Array, nested};
-use super::{Checked, Printer, Tally, Unopened};
+use super::{Checked, Printer, Suppressed, Tally, Unopened};
 use crate::lint::{Acceptance, Finding, Severity};
 use crate::schema::Class;
 
@@ -24,6 +24,9 @@ struct FileReport<'a> {
     config: Option<String>,
     /// Counts the omitted findings too.
     summary: Tally,
+    /// Absent if the settings kept nothing out of the summary.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suppressed: Option<&'a Suppressed>,
     /// Absent without a baseline.
     #[serde(skip_serializing_if = "Option::is_none")]
     baseline: Option<Acceptance>,
@@ -79,6 +82,7 @@ impl Printer for Json {
             path: checked.document.path().display().to_string(),
             config: checked.config.map(|path| path.display().to_string()),
             summary: Tally::of(checked.findings),
+            suppressed: checked.suppressed.as_ref(),
             baseline: checked.acceptance,
             omitted: Some(checked.omitted()).filter(|omitted| !omitted.is_empty()),
             findings: checked,

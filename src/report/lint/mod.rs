@@ -3,6 +3,7 @@
 mod json;
 mod sarif;
 mod stream;
+mod suppressed;
 mod text;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use serde::Serialize;
 
 pub(crate) use self::json::Json;
 pub(crate) use self::sarif::Sarif;
+pub(crate) use self::suppressed::Suppressed;
 pub(crate) use self::text::Text;
 use crate::OpenError;
 use crate::encoding::text::{Diagnostic, locate};
@@ -38,6 +40,7 @@ pub(crate) struct Checked<'a> {
     /// Where its settings were read from.
     pub config: Option<&'a Path>,
     pub acceptance: Option<Acceptance>,
+    pub suppressed: Option<Suppressed>,
     pub fails: bool,
     pub cap: Cap,
 }
@@ -109,7 +112,7 @@ impl<'a> Checked<'a> {
         Some(source.excerpt(locate(source, finding.object()?, finding.field())?))
     }
 
-    /// What the verdict rests on besides the file: a baseline, and a file of settings.
+    /// What the verdict rests on besides the file: a baseline, and the settings.
     fn remarks(&self) -> impl Iterator<Item = String> {
         let baseline = self.acceptance.map(|Acceptance { accepted, stale }| {
             let accepted = format!("the baseline accepts {}", Count(accepted, "finding"));
@@ -119,7 +122,9 @@ impl<'a> Checked<'a> {
                 format!("{accepted} and has {} stale", Grouped(stale))
             }
         });
-        baseline.into_iter().chain(self.config.map(|it| format!("settings from {}", it.display())))
+        let suppressed = self.suppressed.iter().flat_map(Suppressed::remarks);
+        let config = self.config.map(|it| format!("settings from {}", it.display()));
+        baseline.into_iter().chain(suppressed).chain(config)
     }
 }
 
@@ -144,10 +149,14 @@ impl Mistake {
 
 impl Tally {
     fn of(findings: &Findings<'_>) -> Self {
+        Self::by(|severity| findings.count(severity))
+    }
+
+    fn by(count: impl Fn(Severity) -> usize) -> Self {
         Self {
-            errors: findings.count(Severity::Error),
-            warnings: findings.count(Severity::Warning),
-            notes: findings.count(Severity::Note),
+            errors: count(Severity::Error),
+            warnings: count(Severity::Warning),
+            notes: count(Severity::Note),
         }
     }
 }

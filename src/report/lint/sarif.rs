@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::stream::{Array, nested};
 use super::{Checked, Printer, Unopened};
-use crate::graph::{Object, Position};
+use crate::graph::{Excerpt, Object, Position};
 use crate::lint::fingerprint::Fingerprints;
 use crate::lint::{self, Finding, Rule, Severity};
 use crate::wording::Count;
@@ -80,6 +80,10 @@ struct PartialFingerprints {
     /// The fingerprint, and the finding's number among those that have it.
     #[serde(rename = "sedris/v1")]
     content: String,
+    /// The same, under the only key that GitHub reads. A hash of the line would make all the
+    /// findings of a binary file one.
+    #[serde(rename = "primaryLocationLineHash")]
+    for_github: String,
 }
 
 #[derive(Serialize)]
@@ -108,6 +112,9 @@ struct ArtifactLocation {
 struct Region {
     start_line: usize,
     start_column: usize,
+    end_line: usize,
+    /// Of the character after the last.
+    end_column: usize,
 }
 
 #[derive(Serialize)]
@@ -148,7 +155,9 @@ impl Printer for Sarif {
         for finding in checked.listed() {
             let fingerprint = fingerprints.of(finding);
             let number = seen.entry(fingerprint).and_modify(|n| *n += 1).or_insert(1_usize);
-            let mut location = Location::new(path, checked.excerpt(finding).map(|it| it.position));
+            let region = checked.excerpt(finding).map_or(Region::START, Region::marked);
+            let mut location = Location::new(path, Some(region));
+            let content = format!("{fingerprint}:{number}");
             location.logical_locations.extend(LogicalLocation::of(finding));
             let (required, mend) = (finding.required(), finding.mend());
             let outcome = Outcome {
@@ -157,9 +166,7 @@ impl Printer for Sarif {
                 level: finding.severity(),
                 message: Message::new(&format!("{finding}. Required: {required}. Mend: {mend}.")),
                 locations: [location],
-                partial_fingerprints: PartialFingerprints {
-                    content: format!("{fingerprint}:{number}"),
-                },
+                partial_fingerprints: PartialFingerprints { for_github: content.clone(), content },
             };
             self.results.push(out, &outcome)?;
         }
@@ -180,7 +187,12 @@ impl Printer for Sarif {
             }
             for mistake in mistakes.iter().flatten() {
                 let at = Position { line: mistake.line, column: mistake.column };
-                self.notify(Severity::Error, &mistake.message, path.as_ref(), Some(at));
+                self.notify(
+                    Severity::Error,
+                    &mistake.message,
+                    path.as_ref(),
+                    Some(Region::new(at, 1)),
+                );
             }
         }
         self.results.close(out)?;
@@ -195,7 +207,7 @@ impl Printer for Sarif {
 }
 
 impl Sarif {
-    fn notify(&mut self, level: Severity, text: &str, path: &Path, at: Option<Position>) {
+    fn notify(&mut self, level: Severity, text: &str, path: &Path, at: Option<Region>) {
         let (message, locations) = (Message::new(text), [Location::new(path, at)]);
         self.notifications.push(Notification { level, message, locations });
     }
@@ -222,10 +234,23 @@ impl Message {
     }
 }
 
+impl Region {
+    /// For a finding that has no line, since GitHub requires a region of every result.
+    const START: Self = Self::new(Position { line: 1, column: 1 }, 1);
+
+    const fn new(Position { line, column }: Position, characters: usize) -> Self {
+        let end_column = column + characters;
+        Self { start_line: line, start_column: column, end_line: line, end_column }
+    }
+
+    fn marked(excerpt: Excerpt) -> Self {
+        Self::new(excerpt.position, excerpt.marked.chars().count())
+    }
+}
+
 impl Location {
-    fn new(path: &Path, at: Option<Position>) -> Self {
+    fn new(path: &Path, region: Option<Region>) -> Self {
         let artifact_location = ArtifactLocation { uri: uri(path) };
-        let region = at.map(|at| Region { start_line: at.line, start_column: at.column });
         let physical_location = PhysicalLocation { artifact_location, region };
         Self { physical_location, logical_locations: Vec::new() }
     }

@@ -19,11 +19,18 @@ const ALIKE_SHOWN: usize = 4;
 pub(crate) struct Text {
     passed: usize,
     failed: usize,
+    /// The files whose settings kept something out, and the findings known to be among that.
+    eased: usize,
+    suppressed: usize,
 }
 
 impl Printer for Text {
     fn file(&mut self, out: &mut dyn Write, checked: &Checked<'_>) -> io::Result<()> {
         *(if checked.fails { &mut self.failed } else { &mut self.passed }) += 1;
+        if let Some(suppressed) = &checked.suppressed {
+            self.eased += 1;
+            self.suppressed += suppressed.count();
+        }
         let path = Safe(checked.document.path().display());
         let all: Vec<_> = checked.findings.iter().collect();
         if !all.is_empty() {
@@ -55,6 +62,12 @@ impl Printer for Text {
             if count > 0 {
                 write!(out, ", {ERROR}{} {state}{ERROR:#}", Grouped(count))?;
             }
+        }
+        if self.eased > 0 {
+            write!(out, "; settings eased the checks of {}", Count(self.eased, "file"))?;
+        }
+        if self.suppressed > 0 {
+            write!(out, ", and suppressed or lowered {}", Count(self.suppressed, "finding"))?;
         }
         writeln!(out)
     }
@@ -166,6 +179,7 @@ mod tests {
             findings,
             config: None,
             acceptance: None,
+            suppressed: None,
             fails: true,
             cap: Cap::Usual,
         };
