@@ -141,11 +141,39 @@ mod tests {
         Ok(format!("drm 1\n{} {{\n{fragment}\n{}\n", chain.join(" { "), "} ".repeat(chain.len())))
     }
 
+    /// Whether the first thing that is advised loses content.
+    fn leads_with_loss(mend: &str) -> bool {
+        let first = mend.split([',', ';']).next().unwrap_or_default();
+        first.split(' ').any(|word| ["remove", "delete", "drop", "discard"].contains(&word))
+    }
+
+    #[test]
+    fn no_advice_leads_with_losing_content() {
+        let mut wrong: Vec<_> = lint::rules().map(|rule| rule.mend.to_owned()).collect();
+        wrong.retain(|mend| leads_with_loss(mend));
+        // The source also holds the advice for faults that no page can show.
+        let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+        let mut paths = vec![root.join("src/lint/rules"), root.join("src/validate")];
+        while let Some(path) = paths.pop() {
+            if path.is_dir() {
+                paths.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+                continue;
+            }
+            let text = fs::read_to_string(path).unwrap();
+            let is_loss = |it: &&str| it.starts_with("remove ") || it.starts_with("delete ");
+            wrong.extend(text.split('"').filter(is_loss).map(Into::into));
+        }
+        assert!(wrong.is_empty(), "{wrong:#?}");
+    }
+
     fn run(rule: &Rule, case: &Case<'_>) -> Result<(), String> {
         let document =
             crate::encoding::text::read(Path::new("case"), whole(case.fragment)?.into_bytes());
         let document = document.map_err(|error| error.to_string())?;
         let findings = lint::check(&document, &Default::default());
+        if let Some(it) = findings.iter().find(|it| leads_with_loss(it.mend())) {
+            return Err(format!("{it:?} advises {:?}", it.mend()));
+        }
         let mut found: Vec<_> =
             findings.iter().filter(|it| it.rule().id == rule.id).map(|it| it.to_string()).collect();
         // A scaffold lacks components, which is no fault of the fragment in it.

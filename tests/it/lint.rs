@@ -3,7 +3,7 @@
 use insta_cmd::assert_cmd_snapshot;
 use sedris::lint::{self, Severity};
 
-use crate::support::{assert_conforms, documents, project, project_text, sedris, shared};
+use crate::support::{assert_conforms, documents, open_as, project, project_text, sedris, shared};
 
 fn case(name: &str) -> String {
     format!("tests/data/lint/cases/{name}.stf")
@@ -106,4 +106,22 @@ fn a_file_that_cannot_be_opened_does_not_stop_the_rest() {
 fn the_benchmark_scene_has_no_errors() {
     let document = sedris::open(shared("bench/city.stf")).unwrap();
     assert_eq!(lint::check(&document, &Default::default()).count(Severity::Error), 0);
+}
+
+#[test]
+fn advice_keeps_content_and_says_where_it_can_go() {
+    let text = "drm 1\nTransmittal Root { Environment Root {
+        Union Of Features; Union Of Features
+        Union Of Primitive Geometry @room { Polygon { Infinite Light; Model(name: \"m\") } }
+    } }";
+    let document = open_as("a.drm", text).unwrap();
+    let findings = lint::check(&document, &Default::default());
+    let advice: Vec<_> = findings.iter().map(|finding| finding.mend()).collect();
+    for expected in [
+        "group them under one Union Of Features",
+        "move it to an aggregate that may have it, such as Union Of Primitive Geometry room",
+        "move the component to an aggregate that may have it, such as one of class Model Library",
+    ] {
+        assert!(advice.contains(&expected), "{expected}: {advice:#?}");
+    }
 }

@@ -66,7 +66,7 @@ pub(super) fn distinct(checker: &mut Checker, array: Value) {
     if let Some(element) = array.elements().nth(index) {
         let need = need("a value that differs from the other elements")
             .found(format!("{}, as element {earlier} is", quote(element)))
-            .mend("remove or change the repeated element");
+            .mend("change the repeated element, or give it once");
         checker.fault(element, need.under(named::of_repeat(checker.class)));
     }
 }

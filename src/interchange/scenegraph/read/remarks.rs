@@ -73,7 +73,12 @@ impl Remarks {
             let is_replaced = values.either(other, name) == other;
             if let Some(attribute) = element.attribute(name).filter(|_| is_replaced) {
                 let found = format!("{name} is ignored, because {other} takes its place");
-                self.add("scene-ignored-attribute", &attribute.name_span, found, "remove one");
+                self.add(
+                    "scene-ignored-attribute",
+                    &attribute.name_span,
+                    found,
+                    "merge the two into one",
+                );
             }
         }
         let [degrees, axis @ ..] = values.numbers::<4>("rotation");

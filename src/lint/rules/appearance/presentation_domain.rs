@@ -71,7 +71,7 @@ pub(super) fn check_disjoint(owner: Object<'_>, inherited: u32, sink: &mut Sink)
             format!("its {a} and {b} share a colour mapping and a presentation domain"),
         )
         .required("the colours of one object that have the same mapping have disjoint domains")
-        .mend("remove one colour, or give it another domain or mapping");
+        .mend("give one colour another domain or mapping, or remove it");
     }
 }
 

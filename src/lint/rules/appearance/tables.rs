@@ -7,7 +7,7 @@ pub(super) static COLOUR_TABLE_SIZE: Rule = Rule {
     severity: Severity::Error,
     summary: "A Colour Table is not of its group's size",
     required: "each table has as many Primitive Colours as the group's table_size",
-    mend: "add or remove colours, or correct table_size",
+    mend: "correct table_size, and add colours to the tables that are short",
     checks: &[Check::Each(&[Class::ColourTableGroup], |group, _, sink| {
         check_sizes(&COLOUR_TABLE_SIZE, group, Class::PrimitiveColour, sink)
     })],
@@ -18,7 +18,7 @@ pub(super) static PROPERTY_SET_TABLE_SIZE: Rule = Rule {
     severity: Severity::Error,
     summary: "A Property Set Table is not of its group's size, or is not as regular as it says",
     required: "each table has as many Property Sets as the group's table_size",
-    mend: "add or remove sets, or correct table_size",
+    mend: "correct table_size, and add sets to the tables that are short",
     checks: &[
         Check::Each(&[Class::PropertySetTableGroup], |group, _, sink| {
             check_sizes(&PROPERTY_SET_TABLE_SIZE, group, Class::PropertySet, sink)

@@ -9,7 +9,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "Texture Coordinates or anchors do not match the Image Mapping Functions",
     required: "each Vertex and Tack Point has one Texture Coordinate for each Image Mapping Function in effect",
-    mend: "add or remove Texture Coordinates",
+    mend: "add the missing Texture Coordinates or Image Mapping Functions, or remove the spare ones",
     checks: &[],
 };
 
@@ -52,7 +52,7 @@ pub(super) fn check_primitive(primitive: Object<'_>, attributes: &Possibilities,
         if is_tacked || points().chain([primitive]).any(|it| count(it) > 0) {
             sink.add(&RULE, primitive, "it has Texture Coordinates, but its projection is not planar")
                 .required("geometry under a cylindrical or spherical projection has no Texture Coordinate or Tack Point")
-                .mend("remove them, or make the projection PLANAR");
+                .mend("make the projection PLANAR, or remove them");
         }
         return;
     }

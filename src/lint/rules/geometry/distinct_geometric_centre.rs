@@ -8,7 +8,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "An aggregate has two Geometric Centres of one meaning",
     required: "each Geometric Centre of an aggregate has a different meaning",
-    mend: "remove one of them, or correct its meaning",
+    mend: "correct the meaning of one of them, or remove it",
     checks: &[Check::Each(&[Class::AggregateGeometry], check)],
 };
 

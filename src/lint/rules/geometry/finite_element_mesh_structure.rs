@@ -10,7 +10,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A mesh repeats a vertex or a table, or a face names no Vertex",
     required: "a mesh's vertices are distinct",
-    mend: "keep one of them, and renumber the faces",
+    mend: "move one of them, or merge them and renumber the faces",
     checks: &[Check::Each(&[Class::FiniteElementMesh], check)],
 };
 

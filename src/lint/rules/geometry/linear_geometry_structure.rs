@@ -9,7 +9,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A Line or Arc repeats a position, or its Geometry Edges do not follow it",
     required: "the points that define a Line or Arc are distinct",
-    mend: "move or remove one of them",
+    mend: "move one of them, or merge the two",
     checks: &[Check::Each(&[Class::Line, Class::Arc], check)],
 };
 

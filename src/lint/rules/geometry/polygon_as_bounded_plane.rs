@@ -11,7 +11,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A Polygon is degenerate, warped, self-crossing or wrongly flagged as concave",
     required: "a Polygon's vertices are distinct and bound one flat area",
-    mend: "move or remove the vertices at fault",
+    mend: "move the vertices at fault, or split the Polygon",
     checks: &[Check::Each(&[Class::Polygon], check)],
 };
 
@@ -28,11 +28,11 @@ fn check(polygon: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
         None => return check_flag(polygon, &points, context, sink),
         Some(PolygonFlaw::Coincident([a, b])) => (
             format!("its vertices {a} and {b} coincide"),
-            "remove one of them; a Polygon closes without repeating its first Vertex",
+            "move one of them, or merge the two; a Polygon closes without repeating its first Vertex",
         ),
         Some(PolygonFlaw::Collinear) => (
             "its vertices lie on one line, so it has no area".into(),
-            "remove the Polygon, or make it a Line",
+            "move a Vertex off the line, or make the Polygon a Line",
         ),
         Some(PolygonFlaw::Warped(height)) => (
             format!("its vertices lie up to {} off their mean plane", metres(height)),

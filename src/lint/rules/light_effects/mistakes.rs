@@ -45,7 +45,7 @@ pub(super) static DUPLICATE_LIGHT: Rule = Rule {
     severity: Severity::Warning,
     summary: "Two lights are alike, in the same place and scope, and on together",
     required: "a light is given once, or what it reaches is twice as bright",
-    mend: "remove or move one of the two",
+    mend: "move one of the two, or merge them into one light",
     checks: &[],
 };
 

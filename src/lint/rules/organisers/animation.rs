@@ -18,7 +18,7 @@ fn check(animation: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     for frame in listed_twice(animation, FRAMES) {
         sink.add(&RULE, animation, format!("it lists the frame {frame} twice"))
             .required("each frame is listed once")
-            .mend("remove the repeat, or make it a copy");
+            .mend("make the repeat a copy, or list the frame once");
     }
     let count = members(animation, FRAMES).count() as i64;
     let is_counted = count > 0 && animation.has_all_components();

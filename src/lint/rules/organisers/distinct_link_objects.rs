@@ -66,7 +66,7 @@ fn check_associations(source: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
             format!("it is associated with {target} twice by {class} that mean {meaning}"),
         )
         .required("associations with one target differ in their links' class or meaning")
-        .mend("remove one association, or correct its meaning");
+        .mend("correct the meaning of one association, or remove it");
     }
 }
 

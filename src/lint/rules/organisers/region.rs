@@ -62,6 +62,10 @@ impl<'a> MisplacedPrimitives<'a> {
         misplaced
     }
 
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
     pub fn report(
         self,
         rule: &'static Rule,

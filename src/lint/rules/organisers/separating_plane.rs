@@ -35,7 +35,7 @@ fn corners(plane: Object<'_>, scope: &SrfScope<'_>) -> Option<[DVec3; 3]> {
     corners.collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
-/// The unit vector to the positive side. `None` if the corners are in a line.
+/// A unit vector across the plane. `None` if the corners are in a line.
 fn normal([a, b, c]: [DVec3; 3], context: &Context<'_>) -> Option<DVec3> {
     let (across, longest) =
         ((b - a).cross(c - a), a.distance(b).max(b.distance(c)).max(c.distance(a)));
@@ -55,9 +55,41 @@ struct SeparatingPlane<'a> {
     normal: DVec3,
 }
 
-impl SeparatingPlane<'_> {
+impl<'a> SeparatingPlane<'a> {
     fn height(&self, point: DVec3) -> f64 {
         self.normal.dot(point - self.corners[0])
+    }
+
+    /// What is misplaced in each branch, and the side that the branch names, if the positive side
+    /// is that of `facing` times the normal.
+    fn misplaced(
+        &self,
+        facing: f64,
+        is_strict: bool,
+        tolerance: f64,
+        scope: &SrfScope<'_>,
+    ) -> Vec<(MisplacedPrimitives<'a>, &'static str)> {
+        let of_branch = |LinkedBranch { top, link }| {
+            let (sign, side) = match link.integer("positive")? {
+                0 => (-facing, "negative"),
+                _ => (facing, "positive"),
+            };
+            let is_beyond = |point| sign * self.height(point) < -tolerance;
+            let judge = |footprint: &Footprint| {
+                if footprint.interior != Interior::Unknown && footprint.points().all(is_beyond) {
+                    return Some(Misplacement::Outside);
+                }
+                (is_strict && footprint.points().any(is_beyond)).then_some(Misplacement::Protruding)
+            };
+            Some((
+                MisplacedPrimitives::below(top, &|location| place(scope, location), judge)?,
+                side,
+            ))
+        };
+        branches(self.relations, Class::SeparatingPlaneData)
+            .into_iter()
+            .filter_map(of_branch)
+            .collect()
     }
 }
 
@@ -74,25 +106,18 @@ fn check_organiser<'a>(organiser: Object<'a>, context: &Context<'a>, sink: &mut 
 
     let is_strict = organiser.is_set("strict_organizing_principle");
     for plane in &planes {
-        for LinkedBranch { top, link } in branches(plane.relations, Class::SeparatingPlaneData) {
-            let (sign, side) = match link.integer("positive") {
-                Some(0) => (-1.0, "negative"),
-                Some(_) => (1.0, "positive"),
-                None => continue,
-            };
-            let is_beyond = |point| sign * plane.height(point) < -tolerance;
-            let judge = |footprint: &Footprint| {
-                if footprint.interior != Interior::Unknown && footprint.points().all(is_beyond) {
-                    return Some(Misplacement::Outside);
-                }
-                (is_strict && footprint.points().any(is_beyond)).then_some(Misplacement::Protruding)
-            };
-            if let Some(misplaced) =
-                MisplacedPrimitives::below(top, &|location| place(scope, location), judge)
-            {
-                let region = format_args!("the {side} half-space of {}", plane.relations);
-                misplaced.report(&RULE, organiser, region, sink);
-            }
+        // The DRM names no positive side, so it is the one that fits the branches better.
+        let with = |facing| plane.misplaced(facing, is_strict, tolerance, scope);
+        let count = |all: &[(MisplacedPrimitives<'_>, _)]| -> usize {
+            all.iter().map(|(misplaced, _)| misplaced.count()).sum()
+        };
+        let mut best = with(1.0);
+        if !best.is_empty() {
+            best = std::cmp::min_by_key(best, with(-1.0), |all| count(all));
+        }
+        for (misplaced, side) in best {
+            let region = format_args!("the {side} half-space of {}", plane.relations);
+            misplaced.report(&RULE, organiser, region, sink);
         }
     }
 }

@@ -12,7 +12,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A union holds the same thing twice, or its flags are false",
     required: "a union lists each member once",
-    mend: "remove the repeat",
+    mend: "make the repeat a copy if two are meant, or else list it once",
     checks: &[
         Check::Each(
             &[
@@ -41,7 +41,7 @@ fn check_repeated_geometry(union: Object<'_>, _: &Context<'_>, sink: &mut Sink) 
     for (first, second) in repeats(keyed).filter(|(first, second)| first != second) {
         sink.add(&RULE, union, format!("{first} and {second} organise the same geometry"))
             .required("no two members of a union organise exactly the same geometry")
-            .mend("remove one, or offer both in an Alternate Hierarchy Related Geometry");
+            .mend("offer both in an Alternate Hierarchy Related Geometry, or remove one");
     }
 }
 

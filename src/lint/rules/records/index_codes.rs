@@ -129,6 +129,6 @@ fn check_qualifiers(description: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     {
         sink.add(&RULE, description, format!("it means {meaning}, and has {value}"))
             .required("Property Values qualify only a column of an EDCS attribute or of tables")
-            .mend("remove the Property Values");
+            .mend("correct the column's meaning, or move the Property Values to a column that they qualify");
     }
 }

@@ -67,6 +67,6 @@ fn require_distinct(
         let Some(value) = first.field(field) else { continue };
         sink.add(rule, owner, format!("its {first} and {repeat} both have the {field} {value}"))
             .required(format!("the {class} components of one object differ in {field}"))
-            .mend(format!("remove one of the two, or correct its {field}"));
+            .mend(format!("correct the {field} of one of the two, or merge them"));
     }
 }

@@ -8,7 +8,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A property's value is of the wrong type, or an object has the same property twice",
     required: "an object has each property once, with a value of the type that its meaning calls for",
-    mend: "remove the repeat, or correct the value",
+    mend: "correct the value or the meaning, or remove the repeat",
     checks: &[
         Check::Each(WITH_VALUES, check_values),
         Check::Each(WITH_DESCRIPTIONS, check_descriptions),

@@ -19,7 +19,7 @@ pub(super) static DISTINCT_SIGNIFICANCE: Rule = Rule {
     severity: Severity::Error,
     summary: "Two times of a Transmittal Root or Environment Root have the same significance",
     required: "a root's times differ in time_significance",
-    mend: "remove one of the two, or correct its time_significance",
+    mend: "correct the time_significance of one of the two, or merge them",
     checks: &[Check::Each(&[Class::TransmittalRoot, Class::EnvironmentRoot], check_significance)],
 };
 

@@ -15,7 +15,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "An association crosses the boundary of a Model or Environment Root",
     required: "both ends are in the same Model, or in Environment Roots of the same frame",
-    mend: "remove the association, or move one end",
+    mend: "move one end, or remove the association",
     checks: &[
         Check::Each(SOURCES, check_associations),
         Check::Each(&[Class::Variable], check_variable),
@@ -132,7 +132,7 @@ fn check_loops(context: &Context<'_>, sink: &mut Sink) {
             };
             sink.add(&RULE, edge.weight, found)
                 .required("no Model instances itself, directly or through others")
-                .mend("remove the instance, or refer it to another Model");
+                .mend("refer the instance to another Model, or remove it");
         }
     }
 }

@@ -78,7 +78,7 @@ fn check_model(model: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
         if let Some(fitting) = half.components().find(is_fitting) {
             sink.add(&MODEL_RULE, half, format!("it is empty, but has {fitting}"))
                 .required("an empty Geometry Model has no Attachment Point, Contact Point or LSR Transformation")
-                .mend("remove it, or add a hierarchy");
+                .mend("add a hierarchy, or move that component to a Model that has one");
         }
     }
 }

@@ -11,7 +11,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "An object is published that may not be",
     required: "a published object is of a publishable class and, if of a link class, is a link object",
-    mend: "remove the label, or publish an aggregate of the object instead",
+    mend: "move the label to an aggregate of the object that may be published",
     checks: &[Check::Document(check)],
 };
 

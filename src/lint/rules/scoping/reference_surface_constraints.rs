@@ -20,7 +20,8 @@ fn check<'a>(surface: Object<'a>, context: &Context<'a>, sink: &mut Sink) {
         sink.add(&RULE, surface, format!("it is in the LSR {model}"))
             .mend("move it to a hierarchy above the Model's instances");
     } else if srf.template().is_some_and(|template| template.ends_with("_2D")) {
-        sink.add(&RULE, surface, format!("its frame, {srf}, has no heights")).mend("remove it");
+        sink.add(&RULE, surface, format!("its frame, {srf}, has no heights"))
+            .mend("give the scene a 3D frame, or remove the Reference Surface");
     }
     let Some(source) = surface.associate(Class::GeometryHierarchy) else { return };
     let Some(source_srf) = context.srf_scope(source).map(|scope| scope.srf) else { return };

@@ -7,7 +7,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "An object can be reached from itself through components",
     required: "no object lies in its own component tree",
-    mend: "remove the component link that leads back up",
+    mend: "point the component link that leads back up at the object that was meant, or unlink it",
     checks: &[Check::Document(check)],
 };
 

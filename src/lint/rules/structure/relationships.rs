@@ -9,7 +9,7 @@ pub(super) static ILLEGAL_COMPONENT: Rule = Rule {
     severity: Severity::Error,
     summary: "An object has a component of a class that it may not have",
     required: "each component is of a class that the DRM allows under the aggregate",
-    mend: "move the component to an aggregate that may have it, or remove it",
+    mend: "move the component to an aggregate that may have it",
     checks: &[],
 };
 
@@ -27,7 +27,7 @@ pub(super) static ILLEGAL_ASSOCIATE: Rule = Rule {
     severity: Severity::Error,
     summary: "An object has an associate of a class that it may not have",
     required: "each associate is of a class that the DRM allows",
-    mend: "remove the association",
+    mend: "associate it with an object of a class that it may have, or remove the association",
     checks: &[],
 };
 
@@ -36,7 +36,7 @@ pub(super) static COMPONENT_COUNT: Rule = Rule {
     severity: Severity::Error,
     summary: "An object has too few or too many components of some class",
     required: "the number of components of each class is within its limits",
-    mend: "add or remove components",
+    mend: "add what is missing; group, merge or move what is too much",
     checks: &[],
 };
 
@@ -54,7 +54,7 @@ pub(super) static ASSOCIATE_COUNT: Rule = Rule {
     severity: Severity::Error,
     summary: "An object has too few or too many associates of some class",
     required: "the number of associates of each class is within its limits",
-    mend: "add or remove associations",
+    mend: "add the associations that are missing, or move the spare ones to another object",
     checks: &[],
 };
 
@@ -63,7 +63,7 @@ pub(super) static LINK_OBJECT: Rule = Rule {
     severity: Severity::Error,
     summary: "A link object is missing, of the wrong class, or where none belongs",
     required: "this relationship has no link object",
-    mend: "remove the link object",
+    mend: "move the link object to a relationship that takes one, or remove it",
     checks: &[],
 };
 
@@ -72,7 +72,7 @@ pub(super) static DUPLICATE_COMPONENT: Rule = Rule {
     severity: Severity::Error,
     summary: "An object lists the same component more than once",
     required: "an aggregate lists each of its components once",
-    mend: "remove the repeats, or make copies if several are meant",
+    mend: "make copies if several are meant, or else list it once",
     checks: &[],
 };
 
@@ -89,13 +89,19 @@ fn check_lists(object: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
         relationships::check(object, role, |fault| match fault {
             RelationshipFault::Link { found: None, .. }
                 if context.has_dangling_link(object, role) => {}
-            fault => report(object, role, fault, sink),
+            fault => report(object, role, fault, context, sink),
         });
     }
 }
 
 #[cold]
-fn report(object: Object<'_>, role: Role, fault: RelationshipFault<'_>, sink: &mut Sink) {
+fn report<'a>(
+    object: Object<'a>,
+    role: Role,
+    fault: RelationshipFault<'a>,
+    context: &Context<'_>,
+    sink: &mut Sink,
+) {
     let (illegal, miscounted) = match role {
         Role::Component => (&ILLEGAL_COMPONENT, &COMPONENT_COUNT),
         Role::Aggregate => (&ILLEGAL_AGGREGATE, &AGGREGATE_COUNT),
@@ -104,8 +110,13 @@ fn report(object: Object<'_>, role: Role, fault: RelationshipFault<'_>, sink: &m
     let class = object.class();
     match fault {
         RelationshipFault::Illegal(other) => {
-            sink.add(illegal, object, format!("it has the {role} {other}"))
-                .required(format!("no {class} has any {} {role}", other.class()));
+            let entry = sink.add(illegal, object, format!("it has the {role} {other}"));
+            entry.required(format!("no {class} has any {} {role}", other.class()));
+            match role {
+                Role::Component => entry.mend(rehousing("the component", other, object, context)),
+                Role::Aggregate => entry.mend(rehousing("it", object, other, context)),
+                Role::Associate => entry,
+            };
         }
         RelationshipFault::Count(relationship, count) => {
             let (other, min) = (relationship.class, relationship.min);
@@ -118,7 +129,7 @@ fn report(object: Object<'_>, role: Role, fault: RelationshipFault<'_>, sink: &m
             if count < min {
                 entry.mend(format!("give it {}", counted(min - count, &noun)));
             } else if role != Role::Aggregate {
-                entry.mend(format!("remove {} of them", count - relationship.max.unwrap_or(count)));
+                entry.mend(thinning(class, role, relationship, count));
             }
         }
         RelationshipFault::Link { other, found, required } => {
@@ -133,6 +144,49 @@ fn report(object: Object<'_>, role: Role, fault: RelationshipFault<'_>, sink: &m
         RelationshipFault::Repeated(other, times) => {
             sink.add(&DUPLICATE_COMPONENT, object, format!("it lists {other} {times} times"));
         }
+    }
+}
+
+/// Where a component can go that `aggregate` may not have: the nearest object above that may have
+/// it, or else the classes that may.
+fn rehousing(
+    subject: &str,
+    component: Object<'_>,
+    aggregate: Object<'_>,
+    context: &Context<'_>,
+) -> String {
+    const LEVELS: usize = 8;
+    const NAMED: usize = 4;
+    let (class, reach) = (component.class(), context.reach());
+    let reached = reach.contains(aggregate.handle()).then(|| reach.ancestry(aggregate));
+    let above = reached.into_iter().flatten().take(LEVELS).find(|above| {
+        // One that has its only such component already would be no better.
+        relationships::admitting(above.class(), Role::Component, class)
+            .is_some_and(|it| it.max.is_none() || above.component(it.class).is_none())
+    });
+    let classes = class.relationships(Role::Aggregate).iter().map(|it| it.class.name());
+    let homes = match above {
+        Some(above) => above.to_string(),
+        None if classes.len() > 0 => {
+            format!("one of class {}", Vec::from_iter(classes.take(NAMED)).join(" or "))
+        }
+        None if class.is_link() => return format!("make {subject} a link object"),
+        None => return format!("move {subject} to a transmittal of its own"),
+    };
+    format!("move {subject} to an aggregate that may have it, such as {homes}")
+}
+
+/// How an object with too many components or associates can come to have few enough, and lose none.
+fn thinning(class: Class, role: Role, relationship: &Relationship, count: u32) -> String {
+    let spare = count - relationship.max.unwrap_or(count);
+    let unions = [Class::UnionOfFeatures, Class::UnionOfGeometryHierarchy];
+    match (role, unions.into_iter().find(|union| union.is_a(relationship.class))) {
+        (Role::Component, Some(union)) => format!("group them under one {union}"),
+        (Role::Component, None) if class.relationships(Role::Aggregate).is_empty() => {
+            "merge them".into()
+        }
+        (Role::Component, None) => format!("merge them, or move {spare} to another {class}"),
+        _ => format!("move {spare} of the associations to another {class}"),
     }
 }
 

@@ -9,7 +9,7 @@ pub(super) static EDGES: Rule = Rule {
     severity: Severity::Error,
     summary: "An edge and a face disagree on whether one bounds the other",
     required: "an edge is associated only with faces that use it, and from level 3 with all of them",
-    mend: "add or remove the association",
+    mend: "add the association or the use that is missing, or remove the other",
     checks: &[],
 };
 
@@ -18,7 +18,7 @@ pub(super) static FACES: Rule = Rule {
     severity: Severity::Error,
     summary: "A face and a volume disagree on whether one bounds the other",
     required: "a face is associated with exactly the volumes that use it",
-    mend: "add or remove the association",
+    mend: "add the association or the use that is missing, or remove the other",
     checks: &[],
 };
 

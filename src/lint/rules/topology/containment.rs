@@ -13,7 +13,7 @@ pub(super) static NODES: Rule = Rule {
     severity: Severity::Error,
     summary: "A node and the face or volume that contains it disagree",
     required: "a node that is associated with a face or volume lies inside it",
-    mend: "remove the association, or move the node",
+    mend: "move the node, or associate it with what it lies in",
     checks: &[],
 };
 
@@ -22,7 +22,7 @@ pub(super) static EDGES: Rule = Rule {
     severity: Severity::Error,
     summary: "An edge and the volume that contains it disagree",
     required: "an edge that is associated with a volume lies wholly inside it",
-    mend: "remove the association, or split the edge where it leaves the volume",
+    mend: "split the edge where it leaves the volume, or remove the association",
     checks: &[],
 };
 

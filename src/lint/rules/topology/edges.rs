@@ -16,7 +16,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "An edge repeats a position, or does not suit its topology level",
     required: "the Locations of a Feature Edge, and the nodes of a Geometry Edge, are distinct",
-    mend: "remove the repeated position",
+    mend: "correct the repeated position, or give it once",
     checks: &[],
 };
 
@@ -32,7 +32,7 @@ pub(super) fn check<'a>(network: &Network<'a>, chart: &Chart<'a>, margin: f64, s
         let is_loop = network.ends(edge).is_some_and(|[start, end]| start == end);
         if !is_feature(edge) && !is_loop && start.distance(end) <= margin {
             sink.add(&RULE, edge, "its two nodes coincide")
-                .mend("merge the nodes and remove the edge");
+                .mend("move one node, or merge the two and remove the edge");
         }
     }
     let mut face_counts = FxHashMap::<_, usize>::default();

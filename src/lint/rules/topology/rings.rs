@@ -17,7 +17,7 @@ pub(super) fn check(network: &Network<'_>, sink: &mut Sink) {
         if let Some(found) = misuse(ring) {
             sink.add(&RULE, ring.owner, found)
                 .required("a ring uses each edge once, or a Feature Face Ring uses each once in either direction")
-                .mend("remove the repeated edge, or give it a ring of its own");
+                .mend("give the repeated edge a ring of its own, or list it once");
         } else if let Some([(from, _), (to, _)]) = network.gap(ring) {
             sink.add(
                 &RULE,

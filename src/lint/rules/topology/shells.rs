@@ -8,7 +8,7 @@ pub(super) static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A shell uses a face too often",
     required: "a Feature Volume Shell uses each side of a face at most once, and a Geometry Volume each face",
-    mend: "remove the repeated face, or correct its Face Direction",
+    mend: "correct the Face Direction of the repeated face, or list it once",
     checks: &[],
 };
 
