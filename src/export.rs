@@ -10,7 +10,8 @@ use crate::save::{Destination, Existing, SaveError};
 use crate::scene::Options;
 
 /// Writes the scene that `options` choose as SceneGraph3D (`.scene`, `.xml`) or glTF (`.gltf`,
-/// `.glb`), all or nothing, and replaces what is there. In glTF, a light's factor of 1 is 1 lux.
+/// `.glb`), all or nothing, and replaces what is there. In glTF, a light's factor of 1 is the lux
+/// that the transmittal was imported with, or else 1.
 /// [`SaveOptions`](crate::SaveOptions) has more choices, and writes streams.
 ///
 /// ```
@@ -69,7 +70,7 @@ pub(crate) fn prepare(
     lux: Option<f64>,
 ) -> Result<Export, String> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-    let lux = lux.unwrap_or(1.0);
+    let lux = lux.or_else(|| document.transmittal().lux()).unwrap_or(1.0);
     let request = Request { options, stem: &stem, folder: path.parent().unwrap_or(path), lux };
     let (name, mut export): (_, Export) = match format {
         Format::Scene => {

@@ -51,9 +51,9 @@ pub(super) struct Arguments {
     /// List every loss, not only the first few of each kind
     #[arg(long)]
     all: bool,
-    /// The lux that a light's factor of 1 stands for in glTF
-    #[arg(long, default_value_t = 1.0, value_parser = positive)]
-    lux: f64,
+    /// The lux that a light's factor of 1 stands for in glTF [default: what the input records, or 1]
+    #[arg(long, value_parser = positive)]
+    lux: Option<f64>,
     #[command(flatten)]
     scene: SceneArguments,
     #[command(flatten)]
@@ -99,7 +99,8 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
 
 impl Arguments {
     fn save_options(&self) -> SaveOptions {
-        let options = SaveOptions::default().replace(self.force).lux(self.lux);
+        let options = SaveOptions::default().replace(self.force);
+        let options = self.lux.into_iter().fold(options, SaveOptions::lux);
         let options = options.salvage(self.salvage).strict(self.strict);
         let options = self.to.map(Format::from).into_iter().fold(options, SaveOptions::format);
         if self.scene.is_given() { options.scene(self.scene.options()) } else { options }
@@ -116,7 +117,8 @@ impl Arguments {
                     .into(),
             );
         }
-        let options = OpenOptions::default().metadata(metadata).lux(self.lux);
+        let options = OpenOptions::default().metadata(metadata);
+        let options = self.lux.into_iter().fold(options, OpenOptions::lux);
         let options = from.into_iter().fold(options, OpenOptions::format);
         // Progress would erase what a person types.
         if input != "-" || !io::stdin().is_terminal() {

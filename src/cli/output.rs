@@ -118,7 +118,7 @@ pub(super) fn some(
 
 /// Names the meshes that a scene lacks. The engine would go on without them, and so do we.
 pub(super) fn missing_meshes(document: &Document) {
-    some(document.path(), document.missing_meshes(), warning);
+    some(document.path(), document.reading_warnings(), warning);
 }
 
 /// Names what could not be read, which makes any answer about the document incomplete.

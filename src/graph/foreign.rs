@@ -28,6 +28,8 @@ pub(crate) struct Foreign {
     pub losses: Vec<Loss>,
     /// A sentence for each light that the file defines and that no answer includes.
     pub unread_lights: Vec<String>,
+    /// A sentence for each rule of its format that the file breaks, and how it was read even so.
+    pub warnings: Vec<String>,
     /// What is doubtful in the file itself, for lint.
     pub remarks: Vec<Remark>,
     /// The file's text, if positions in it mean something to a person.
@@ -142,6 +144,13 @@ impl Document {
     /// What the transmittal lacks of a SceneGraph3D or glTF file. The other formats lose nothing.
     pub fn losses(&self) -> &[Loss] {
         self.foreign().map_or(&[], |foreign| &foreign.losses)
+    }
+
+    /// What every command says of a SceneGraph3D or glTF file that it could read only in part, or
+    /// only by overlooking a fault.
+    pub(crate) fn reading_warnings(&self) -> impl Iterator<Item = String> {
+        let overlooked = self.foreign().into_iter().flat_map(|foreign| foreign.warnings.clone());
+        overlooked.chain(self.missing_meshes())
     }
 
     /// One sentence for each mesh or material of a scene that could not be had, at its first use.

@@ -11,6 +11,7 @@ mod hex;
 mod id;
 mod lights;
 mod link;
+mod lux;
 #[cfg(test)]
 mod names_in_source;
 mod object;

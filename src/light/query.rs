@@ -95,7 +95,7 @@ impl<'l> Query<'l> {
         };
         let links = self.lighting.scene().transmittal().link_warnings();
         (links.map(|warning| format!("the answer may be incomplete: {warning}")))
-            .chain(self.lighting.scene().document().missing_meshes())
+            .chain(self.lighting.scene().document().reading_warnings())
             .chain(self.lighting.warnings())
             .chain(self.filter.warnings(self.lighting))
             .chain(caveats.into_iter().map(sentence))

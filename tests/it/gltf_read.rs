@@ -154,9 +154,8 @@ fn each_fault_is_named_with_its_place() {
     let spot = "/extensions/KHR_lights_punctual/lights/1";
     let faults = [
         ("/asset/version", json!("1.0")),
-        ("/extensionsRequired", json!(["KHR_draco_mesh_compression"])),
+        ("/extensionsRequired", json!(["KHR_gaussian_splatting"])),
         ("/scene", json!(3)),
-        ("/scenes/0/nodes", json!([3])),
         ("/nodes/0/children", json!([0])),
         ("/nodes/0/children", json!([3])),
         ("/nodes/0/mesh", json!(1)),
@@ -222,7 +221,7 @@ fn a_whole_number_may_have_a_point() {
     sedris::diff::check_same(&open(&[]).unwrap(), &pointed, None).unwrap();
     for index in [json!(0.5), json!(-1.0)] {
         let error = open(&[("/scene", index)]).unwrap_err();
-        assert!(error.contains("expected usize at line 1"), "{error}");
+        assert!(error.contains("scene: invalid") && error.contains("expected usize"), "{error}");
     }
 }
 

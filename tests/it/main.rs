@@ -7,6 +7,7 @@ mod convert;
 mod diff;
 mod examples;
 mod frames;
+mod gltf_import;
 mod gltf_read;
 mod gltf_write;
 mod hostile;

@@ -11,6 +11,9 @@ use crate::light::attenuation::{DropOff, Falloff};
 /// The radius of a light that has no range.
 const UNBOUNDED: f64 = f32::MAX as f64;
 
+/// An edge that is less soft than this is a hard one.
+const HARD: f64 = 1e-5;
+
 pub(super) struct Approximation {
     pub colour: DVec3,
     pub radius: f64,
@@ -102,7 +105,7 @@ impl Approximation {
     fn fit_edge(&mut self, fade: Fade) {
         let Fade { inner, outer, exponent } = fade;
         let soft = 1.5 * exponent / (exponent + 1.0) * (1.0 - (inner / outer).powi(2));
-        if !(outer.is_normal() && outer > 0.0 && soft > 0.0) {
+        if !(outer.is_normal() && outer > 0.0 && soft > HARD) {
             return;
         }
         self.drop_off_rate = soft.min(1.0) / outer;

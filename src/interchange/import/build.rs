@@ -14,7 +14,6 @@ use crate::graph::{
     Document, Edge, Foreign, Handle, Loss, PLACEHOLDER, Plain, Storage, Transmittal, Treatment,
 };
 use crate::schema::Class;
-use crate::space::bounds;
 
 /// What the user says about an import.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +27,18 @@ pub(crate) struct Settings {
 pub(crate) struct Imported {
     transmittal: Transmittal,
     pub foreign: Foreign,
+    /// By node of the stage.
+    pub fates: Vec<Fate>,
+}
+
+/// What became of a node.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Fate {
+    /// Nothing, since it has no geometry. Its lights have moved up.
+    Dissolved,
+    Union,
+    /// A union with an instance of a Model, which has its mesh's name.
+    Instance,
 }
 
 impl Imported {
@@ -43,37 +54,36 @@ struct Builder<'s> {
     meshes: &'s [PlannedMesh<'s>],
     /// By planned mesh: its Geometry Model, if it has one.
     models: Vec<Option<Handle>>,
-    /// The least and greatest coordinates so far.
-    extent: [DVec3; 2],
     lux: f64,
 }
 
 impl Stage {
     /// `path` gives the title. The only error is a scene that exceeds a limit.
-    pub fn build(mut self, path: &Path, settings: &Settings) -> Result<Imported, String> {
-        let mut losses = std::mem::take(&mut self.losses);
-        let Plan { places, meshes } = Plan::new(&self, &mut losses)?;
+    pub fn build(&self, path: &Path, settings: &Settings) -> Result<Imported, String> {
+        let mut losses = self.losses.clone();
+        let Plan { places, meshes } = Plan::new(self, &mut losses)?;
         let foreign = Foreign {
             format: self.format,
             detail: self.detail.clone(),
             lights: Default::default(),
             losses,
             unread_lights: self.unread_lights.clone(),
+            warnings: self.warnings.clone(),
             remarks: Vec::new(),
             source: None,
         };
         let mut builder = Builder {
-            draft: Draft::default(),
+            draft: Draft::new(),
             foreign,
             meshes: &meshes,
             models: Vec::new(),
-            extent: bounds::EMPTY,
-            lux: settings.lux.unwrap_or(1.0),
+            lux: settings.lux.or(self.lux).unwrap_or(1.0),
         };
         let source = Provenance {
             stem: &path.file_stem().unwrap_or_default().to_string_lossy(),
             summary: &format!("Converted from {}.", self.format),
             copyright: self.copyright.as_deref(),
+            lux: builder.lux,
         };
         let root = settings.metadata.begin(&mut builder.draft, &source)?;
         builder.add_models(root)?;
@@ -106,7 +116,12 @@ impl Stage {
         let Builder { draft: Draft { mut transmittal, .. }, mut foreign, .. } = builder;
         transmittal.root = Some(root);
         foreign.losses.extend(settings.metadata.supplied());
-        Ok(Imported { transmittal, foreign })
+        let fate = |place: &Option<PlannedNode>| match place.filter(PlannedNode::has_geometry) {
+            Some(place) if place.mesh.is_some_and(|mesh| meshes[mesh].is_model) => Fate::Instance,
+            Some(_) => Fate::Union,
+            None => Fate::Dissolved,
+        };
+        Ok(Imported { transmittal, foreign, fates: places.iter().map(fate).collect() })
     }
 }
 
@@ -163,7 +178,7 @@ impl Builder<'_> {
         }
         let Some((mesh, model)) = mesh else { return Ok(union) };
         let corners = mesh.box_corners().map(|corner| place.world.transform_point3(corner));
-        self.extent = bounds::join(self.extent, bounds::around(corners));
+        self.draft.enclose(corners);
         match model {
             Some(model) => {
                 let instance = self.draft.add(union, Class::GeometryModelInstance, &[])?;
@@ -189,7 +204,7 @@ impl Builder<'_> {
                 losses.push(Loss::new("light", Treatment::Dropped, light.name.clone(), message));
                 continue;
             };
-            self.extent = bounds::join(self.extent, [position; 2]);
+            self.draft.enclose([position]);
             let source = light.add_to(&mut self.draft, union, matrix, self.lux, losses)?;
             self.foreign.lights.insert(source, light.native.clone());
         }
@@ -214,7 +229,6 @@ impl Builder<'_> {
         let union = self.draft.add(top, Class::UnionOfPrimitiveGeometry, &[])?;
         self.draft.add(union, Class::Identification, &fields![abstract: PLACEHOLDER])?;
         let point = self.draft.add(union, Class::Point, &[])?;
-        self.extent = bounds::join(self.extent, [DVec3::ZERO; 2]);
         let message = "the scene has no geometry, so one Point stands in, marked as a placeholder";
         self.foreign.losses.push(Loss::new("geometry", Treatment::Supplied, None, message));
         self.draft.locate(point, DVec3::ZERO)
@@ -222,7 +236,7 @@ impl Builder<'_> {
 
     fn summarise(&mut self, root: Handle, scene: Handle) -> Drafted {
         let extent = self.draft.add(scene, Class::SpatialExtent, &[])?;
-        self.extent.into_iter().try_for_each(|corner| self.draft.locate(extent, corner))?;
+        self.draft.extent.into_iter().try_for_each(|corner| self.draft.locate(extent, corner))?;
         let has_models = self.models.iter().any(Option::is_some);
         let summary = fields![
             geometry_present: if has_models { "ENVIRONMENT_ROOT_AND_MODELS" } else { "ENVIRONMENT_ROOT" },

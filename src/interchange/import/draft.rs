@@ -5,17 +5,21 @@ use std::collections::HashMap;
 use glam::DVec3;
 
 use crate::graph::{Edge, Handle, Lost, Occupant, Plain, Transmittal, pack_fields};
+use crate::limits::OBJECTS;
 use crate::schema::Class;
+use crate::space::bounds;
 
 /// A step fails only if the transmittal is full, or a value is too long for its field.
 pub(super) type Drafted<T = ()> = Result<T, String>;
 
-#[derive(Default)]
 pub(super) struct Draft {
     pub transmittal: Transmittal,
     packed: Vec<u8>,
     /// How often each name has been asked for.
     name_counts: HashMap<String, usize>,
+    /// The least and greatest coordinates so far, both as placed and as stored. The reference's
+    /// checker compares a Location with the Spatial Extent without transforming it.
+    pub extent: [DVec3; 2],
 }
 
 /// Field values by name, for [`Draft::add`].
@@ -29,8 +33,24 @@ pub(super) use fields;
 pub(super) type Field = (std::borrow::Cow<'static, str>, Plain);
 
 impl Draft {
+    pub fn new() -> Self {
+        Self {
+            transmittal: Transmittal::default(),
+            packed: Vec::new(),
+            name_counts: HashMap::new(),
+            extent: bounds::EMPTY,
+        }
+    }
+
+    /// Grows the extent to hold these points.
+    pub fn enclose(&mut self, points: impl IntoIterator<Item = DVec3>) {
+        self.extent = bounds::join(self.extent, bounds::around(points));
+    }
+
     /// A new object that is not yet a component of any other.
     pub fn create(&mut self, class: Class, fields: &[Field]) -> Drafted<Handle> {
+        let count = self.transmittal.handle_count() + 1;
+        OBJECTS.admit(count).map_err(|past| format!("it would have {past}"))?;
         self.packed.clear();
         pack_fields(class, fields, &mut self.packed)
             .map_err(|error| format!("{class}: {error}"))?;
@@ -49,6 +69,7 @@ impl Draft {
     }
 
     pub fn locate(&mut self, owner: Handle, at: DVec3) -> Drafted {
+        self.enclose([at]);
         self.add(owner, Class::Lsr3dLocation, &fields![coordinate: without_negative_zeros(at)])
             .map(drop)
     }
@@ -64,7 +85,7 @@ impl Draft {
     /// Adds an Ambient, Diffuse, Emissive or Specular Colour, as `class` says.
     pub fn colour(&mut self, owner: Handle, class: Class, rgb: [f64; 3]) -> Drafted<Handle> {
         let colour = self.add(owner, class, &[])?;
-        self.add(colour, Class::RgbColour, &fields![rgb_data: rgb.map(|it| bounded(it, 1.0))])?;
+        self.add(colour, Class::RgbColour, &fields![rgb_data: storable_colour(rgb)])?;
         Ok(colour)
     }
 
@@ -85,6 +106,13 @@ impl Draft {
         }
         self.transmittal.id(object).to_string()
     }
+}
+
+/// The nearest colour that the DRM allows. One that passes 1 is divided by its largest channel,
+/// which keeps its hue.
+pub(crate) fn storable_colour(rgb: [f64; 3]) -> [f64; 3] {
+    let rgb = DVec3::from(rgb.map(|channel| bounded(channel, f64::MAX)));
+    (rgb / rgb.max_element().max(1.0)).to_array()
 }
 
 /// `value` clamped to the range from 0 to `most`. NaN becomes 0.

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashMap;
 
-use super::draft::{Draft, Drafted, fields};
+use super::draft::{Draft, Drafted, fields, storable_colour};
 use super::faces::Faces;
 use super::{Material, Mesh, Submesh, Vertex};
 use crate::graph::{Handle, Loss, Treatment};
@@ -49,12 +49,18 @@ impl<'m> StorableMesh<'m> {
     pub fn losses(&self, name: &str) -> impl Iterator<Item = Loss> {
         let dropped = "primitives with no area or length, or a corner that is no number, left out";
         let split = "faces that are not flat or that touch themselves, split into triangles";
-        [(self.dropped, Treatment::Dropped, dropped), (self.split, Treatment::Approximated, split)]
-            .into_iter()
-            .filter(|&(count, ..)| count > 0)
-            .map(move |(count, treatment, what)| {
-                Loss::new("geometry", treatment, Some(name.into()), format!("{what}: {count}"))
-            })
+        let unfit = self.submeshes.iter().filter(|(it, _)| !has_storable_colours(it)).count();
+        let scaled = "materials with a colour outside 0 to 1, scaled by its largest channel to fit";
+        [
+            ("geometry", self.dropped, Treatment::Dropped, dropped),
+            ("geometry", self.split, Treatment::Approximated, split),
+            ("colour", unfit, Treatment::Approximated, scaled),
+        ]
+        .into_iter()
+        .filter(|&(_, count, ..)| count > 0)
+        .map(move |(kind, count, treatment, what)| {
+            Loss::new(kind, treatment, Some(name.into()), format!("{what}: {count}"))
+        })
     }
 
     /// Adds each submesh to a Union Of Geometry Hierarchy.
@@ -115,6 +121,20 @@ impl<'m> StorableMesh<'m> {
     }
 }
 
+/// Whether the DRM holds all of a submesh's colours as they are, but for rounding.
+fn has_storable_colours(submesh: &Submesh) -> bool {
+    let Material { diffuse, ambient, specular, emissive, translucency, .. } = material(submesh);
+    let tints = submesh.vertices.iter().filter_map(|vertex| vertex.colour);
+    let tinted = tints.map(|tint| (DVec3::from(diffuse) * tint.as_dvec3()).to_array());
+    let own = [Some(diffuse), ambient, specular.map(|it| it.0), emissive, Some([translucency; 3])];
+    let fits = |rgb| DVec3::from(storable_colour(rgb)).abs_diff_eq(DVec3::from(rgb), 1e-6);
+    own.into_iter().flatten().chain(tinted).all(fits)
+}
+
+fn material(submesh: &Submesh) -> Material {
+    submesh.material.clone().unwrap_or(Material { diffuse: [1.0; 3], ..Material::default() })
+}
+
 /// Makes a submesh's Inline Colours, sharing one among the vertices that have the same tint.
 struct Palette {
     material: Material,
@@ -124,9 +144,7 @@ struct Palette {
 impl Palette {
     /// Gives the union what its primitives inherit.
     fn new(draft: &mut Draft, union: Handle, submesh: &Submesh) -> Drafted<Self> {
-        let white = || Material { diffuse: [1.0; 3], ..Material::default() };
-        let material = submesh.material.clone().unwrap_or_else(white);
-        let mut palette = Self { material, by_tint: FxHashMap::default() };
+        let mut palette = Self { material: material(submesh), by_tint: FxHashMap::default() };
         if submesh.material.is_some() || submesh.vertices.iter().any(|it| it.colour.is_some()) {
             draft.add(union, Class::PresentationDomain, &[])?;
             palette.paint(draft, union, [1.0; 3])?;

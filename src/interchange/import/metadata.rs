@@ -3,7 +3,7 @@
 use chrono::{Datelike, Month, NaiveDate};
 
 use super::draft::{Draft, Drafted, fields};
-use crate::graph::{Edge, Handle, Loss, Plain, Treatment};
+use crate::graph::{Edge, Handle, Loss, Plain, Transmittal, Treatment};
 use crate::schema::Class;
 use crate::wording::Flag;
 
@@ -71,6 +71,8 @@ pub(super) struct Provenance<'p> {
     pub stem: &'p str,
     pub summary: &'p str,
     pub copyright: Option<&'p str>,
+    /// The lux that a factor of 1 stands for.
+    pub lux: f64,
 }
 
 impl Metadata {
@@ -129,7 +131,9 @@ impl Metadata {
         let quality = draft.add(root, Class::DataQuality, &[])?;
         draft.add(quality, Class::Lineage, &fields![statement: source.summary])?;
 
-        let about = draft.add(root, Class::Identification, &fields![abstract: source.summary])?;
+        let scale = Transmittal::lux_note(source.lux);
+        let about = fields![abstract: source.summary, supplemental_information: &*scale];
+        let about = draft.add(root, Class::Identification, &about)?;
         let citation = draft.add(about, Class::Citation, &fields![title: title])?;
         draft.add(citation, Class::AbsoluteTime, &created)?;
         let keywords: indexmap::IndexSet<_> = self.keywords.iter().map(String::as_str).collect();

@@ -10,7 +10,8 @@ mod metadata;
 mod plan;
 mod stage;
 
-pub(crate) use build::Settings;
+pub(crate) use build::{Fate, Settings};
+pub(crate) use draft::storable_colour;
 pub(crate) use faces::Faces;
 pub use metadata::{Marking, Metadata};
 pub(crate) use stage::{ImportedNode, Light, LightKind, Material, Mesh, Stage, Submesh, Vertex};

@@ -22,6 +22,10 @@ pub(crate) struct Stage {
     pub losses: Vec<Loss>,
     /// As [`Foreign::unread_lights`](crate::graph::Foreign::unread_lights).
     pub unread_lights: Vec<String>,
+    /// As [`Foreign::warnings`](crate::graph::Foreign::warnings).
+    pub warnings: Vec<String>,
+    /// The lux that a factor of 1 stands for, if the file says. The user's choice beats it.
+    pub lux: Option<f64>,
 }
 
 /// A node of the source's tree. It becomes a Union Of Geometry if it or a descendant has geometry.
@@ -67,7 +71,7 @@ pub(crate) struct Vertex {
     pub colour: Option<Vec3>,
 }
 
-/// Linear RGB. Channels are clamped to the range from 0 to 1.
+/// Linear RGB. The builder scales a colour that passes 1 down to fit, and reports that.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Material {
     pub diffuse: [f64; 3],

@@ -3,7 +3,11 @@
 
 use std::borrow::Cow;
 
-use super::{Checked, Within, element, json};
+use glam::{DVec3, DVec4};
+
+use super::Checked;
+use super::buffers::{Buffers, View};
+use super::json::Json;
 use crate::limits::GLTF_IMPLIED;
 
 pub(super) struct Accessor<'b> {
@@ -23,7 +27,7 @@ struct Layout {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Component {
+pub(super) enum Component {
     I8,
     U8,
     I16,
@@ -33,36 +37,55 @@ enum Component {
 }
 
 struct Elements<'b> {
-    bytes: &'b [u8],
+    bytes: Cow<'b, [u8]>,
     stride: usize,
     layout: Layout,
 }
 
-/// The buffer views and their buffers.
-#[derive(Clone, Copy)]
-pub(super) struct BufferViews<'b> {
-    pub views: &'b [json::BufferView],
-    pub buffers: &'b [Cow<'b, [u8]>],
-}
-
 impl<'b> Accessor<'b> {
-    pub fn new(accessor: &json::Accessor, views: BufferViews<'b>) -> Checked<Self> {
-        let width = match accessor.kind.as_str() {
+    pub fn new(accessor: &Json, buffers: &'b Buffers<'b>) -> Checked<Self> {
+        let width = match &*accessor.need::<String>("type")? {
             "SCALAR" => 1,
             "VEC2" => 2,
             "VEC3" => 3,
             "VEC4" => 4,
+            "MAT4" => 16,
             other => return Err(format!("its type is {other:?}, which a mesh cannot use")),
         };
-        let (component, count) = (Component::new(accessor.component_type)?, accessor.count);
-        let layout = Layout { component, width, is_normalised: accessor.normalized };
-        let dense = |view| views.elements(view, accessor.byte_offset, count, layout);
-        let dense = accessor.buffer_view.map(dense).transpose()?;
+        let (component, count) =
+            (Component::new(accessor.need("componentType")?)?, accessor.need("count")?);
+        let layout =
+            Layout { component, width, is_normalised: accessor.get("normalized")? == Some(true) };
+        let dense =
+            accessor.peek("bufferView").map(|_| Elements::new(accessor, count, layout, buffers));
+        let dense = dense.transpose()?;
         if dense.is_none() {
             GLTF_IMPLIED.admit(count).map_err(|past| format!("it claims {past}"))?;
+            accessor.dismiss("byteOffset");
         }
-        let sparse = accessor.sparse.as_ref().map(|sparse| views.sparse(sparse, count, layout));
+        let sparse = accessor.object("sparse")?.map(|it| sparse(it, count, layout, buffers));
         Ok(Self { count, dense, sparse: sparse.transpose()?, layout })
+    }
+
+    /// Elements that a decoder has laid end to end.
+    pub fn packed(bytes: Vec<u8>, component: Component, width: usize, is_normalised: bool) -> Self {
+        let (layout, stride) =
+            (Layout { component, width, is_normalised }, width * component.size());
+        let count = bytes.len().checked_div(stride).unwrap_or(0);
+        Self {
+            count,
+            dense: Some(Elements { bytes: bytes.into(), stride, layout }),
+            sparse: None,
+            layout,
+        }
+    }
+
+    /// An element of four components, or of three and then `fourth`.
+    pub fn vector(&self, index: usize, fourth: f64) -> DVec4 {
+        match self.width() {
+            3 => DVec3::from(self.get(index)).extend(fourth),
+            _ => self.get(index).into(),
+        }
     }
 
     /// The number of components in an element.
@@ -84,18 +107,33 @@ impl<'b> Accessor<'b> {
     }
 }
 
-impl<'b> BufferViews<'b> {
-    fn elements(
-        self,
-        index: usize,
-        offset: usize,
-        count: usize,
-        layout: Layout,
-    ) -> Checked<Elements<'b>> {
-        let view = element(self.views, "bufferViews", index)?;
-        let bytes = self.bytes(view).within("bufferViews", index)?;
+fn sparse<'b>(
+    sparse: &Json,
+    total: usize,
+    layout: Layout,
+    buffers: &'b Buffers<'b>,
+) -> Checked<(Vec<usize>, Elements<'b>)> {
+    let part = |key| sparse.object(key)?.ok_or_else(|| format!("it has no sparse {key}"));
+    let (count, indices) = (sparse.need("count")?, part("indices")?);
+    let component = Component::new(indices.need("componentType")?)?;
+    let scalar = Layout { component, width: 1, is_normalised: false };
+    let indices = Elements::new(indices, count, scalar, buffers)?;
+    buffers.spend(count * size_of::<usize>())?;
+    let indices: Vec<_> = (0..count).map(|at| indices.get::<1>(at)[0] as usize).collect();
+    let is_in_range = indices.last().is_some_and(|&last| last < total);
+    if !(scalar.holds_indices() && is_in_range && indices.is_sorted_by(|a, b| a < b)) {
+        return Err(format!("its sparse indices must be unsigned, rising and below {total}"));
+    }
+    Ok((indices, Elements::new(part("values")?, count, layout, buffers)?))
+}
+
+impl<'b> Elements<'b> {
+    /// `owner` says which buffer view they are in, and where.
+    fn new(owner: &Json, count: usize, layout: Layout, buffers: &'b Buffers<'b>) -> Checked<Self> {
+        let (index, offset) = (owner.need("bufferView")?, owner.get("byteOffset")?.unwrap_or(0));
+        let View { bytes, stride } = buffers.view(index)?;
         let size = layout.width * layout.component.size();
-        let stride = view.byte_stride.unwrap_or(size);
+        let stride = stride.unwrap_or(size);
         if stride < size {
             return Err(format!(
                 "its elements have {size} bytes, but their byteStride is {stride}"
@@ -107,36 +145,9 @@ impl<'b> BufferViews<'b> {
             let length = bytes.len();
             format!("its {count} elements end at byte {end}, but bufferViews[{index}] has {length}")
         })?;
-        Ok(Elements { bytes, stride, layout })
+        Ok(Self { bytes: bytes.into(), stride, layout })
     }
 
-    fn bytes(self, view: &json::BufferView) -> Checked<&'b [u8]> {
-        let buffer = element(self.buffers, "buffers", view.buffer)?;
-        let end = view.byte_offset.saturating_add(view.byte_length);
-        buffer.get(view.byte_offset..end).ok_or_else(|| {
-            format!("it ends at byte {end}, but buffers[{}] has {}", view.buffer, buffer.len())
-        })
-    }
-
-    fn sparse(
-        self,
-        json::Sparse { count, indices, values }: &json::Sparse,
-        total: usize,
-        layout: Layout,
-    ) -> Checked<(Vec<usize>, Elements<'b>)> {
-        let component = Component::new(indices.component_type)?;
-        let scalar = Layout { component, width: 1, is_normalised: false };
-        let indices = self.elements(indices.buffer_view, indices.byte_offset, *count, scalar)?;
-        let indices: Vec<_> = (0..*count).map(|at| indices.get::<1>(at)[0] as usize).collect();
-        let is_in_range = indices.last().is_some_and(|&last| last < total);
-        if !(scalar.holds_indices() && is_in_range && indices.is_sorted_by(|a, b| a < b)) {
-            return Err(format!("its sparse indices must be unsigned, rising and below {total}"));
-        }
-        Ok((indices, self.elements(values.buffer_view, values.byte_offset, *count, layout)?))
-    }
-}
-
-impl Elements<'_> {
     fn get<const N: usize>(&self, index: usize) -> [f64; N] {
         let Layout { component, is_normalised, .. } = self.layout;
         std::array::from_fn(|nth| {
@@ -176,7 +187,7 @@ impl Component {
         })
     }
 
-    fn size(self) -> usize {
+    pub fn size(self) -> usize {
         match self {
             Self::I8 | Self::U8 => 1,
             Self::I16 | Self::U16 => 2,

@@ -1,90 +1,193 @@
-//! MeshReader, in every mode of primitive, and their materials.
+//! Meshes, in every mode of primitive.
 
 use std::rc::Rc;
 
-use glam::DVec3;
+use glam::{DVec3, DVec4};
+use indexmap::IndexMap;
 
-use super::accessor::{Accessor, BufferViews};
-use super::{Checked, Within, element, json};
+use super::accessor::Accessor;
+use super::buffers::Buffers;
+use super::compression::Draco;
+use super::extensions::DRACO;
+use super::json::Json;
+use super::material::Finish;
+use super::omissions::Omissions;
+use super::pose::Pose;
+use super::{Checked, Within};
 use crate::interchange::import::{Material, Mesh, Submesh, Vertex};
 use crate::limits::admit_corners;
 
 const TRIANGLES: u32 = 4;
 
-pub(super) struct MeshReader<'b> {
-    root: &'b json::Root,
-    views: BufferViews<'b>,
+pub(super) struct MeshReader<'j, 'o> {
+    root: &'j Json,
+    buffers: &'j Buffers<'j>,
     /// Each is checked once, when it is first used.
-    accessors: Vec<Option<Rc<Accessor<'b>>>>,
+    accessors: Vec<Option<Rc<Accessor<'j>>>>,
+    /// Likewise, by material.
+    finishes: Vec<Option<Finish>>,
     corners: usize,
-    /// The size of the file and its buffers.
-    stored: u64,
-    /// How many of the primitives so far have a vertex whose alpha, which is not kept, is below 1.
-    pub see_through: usize,
+    pub omissions: &'o mut Omissions,
 }
 
-impl<'b> MeshReader<'b> {
-    pub fn new(root: &'b json::Root, views: BufferViews<'b>, text: &[u8]) -> Self {
-        let stored = views.buffers.iter().fold(text.len(), |sum, it| sum + it.len()) as u64;
-        Self {
-            root,
-            views,
-            accessors: vec![None; root.accessors.len()],
-            corners: 0,
-            stored,
-            see_through: 0,
+/// A vertex while it is being posed.
+pub(super) struct Point {
+    /// In its primitive's attributes.
+    pub index: usize,
+    pub position: DVec3,
+    pub normal: Option<DVec3>,
+    /// With alpha.
+    pub colour: Option<DVec4>,
+    /// Whether its joints turn its faces inside out.
+    pub is_mirrored: bool,
+}
+
+/// An attribute, if the primitive has it.
+type Attribute<'j> = Checked<Option<Rc<Accessor<'j>>>>;
+
+impl<'j, 'o> MeshReader<'j, 'o> {
+    pub fn new(
+        root: &'j Json,
+        buffers: &'j Buffers<'j>,
+        omissions: &'o mut Omissions,
+    ) -> Checked<Self> {
+        let accessors = vec![None; root.list("accessors")?.len()];
+        let finishes = vec![None; root.list("materials")?.len()];
+        Ok(Self { root, buffers, accessors, finishes, corners: 0, omissions })
+    }
+
+    pub fn read(&mut self, mesh: &Json, pose: &Pose) -> Checked<Mesh> {
+        let mut submeshes = Vec::new();
+        for (index, primitive) in mesh.list("primitives")?.iter().enumerate() {
+            self.spend(1, size_of::<Submesh>())?;
+            submeshes.extend(self.primitive(primitive, pose).within("primitives", index)?);
         }
+        Ok(Mesh { name: mesh.glance("name")?, submeshes })
     }
 
-    pub fn read(&mut self, mesh: &json::Mesh) -> Checked<Mesh> {
-        let submesh = |(index, primitive)| self.submesh(primitive).within("primitives", index);
-        let submeshes = mesh.primitives.iter().enumerate().map(submesh).collect::<Checked<_>>()?;
-        Ok(Mesh { name: mesh.name.clone(), submeshes })
+    /// Admits work that a small file could otherwise ask for without end.
+    pub fn spend(&self, count: usize, bytes_each: usize) -> Checked<()> {
+        self.buffers.spend(count.saturating_mul(bytes_each))
     }
 
-    fn submesh(&mut self, primitive: &json::Primitive) -> Checked<Submesh> {
-        // glTF says to skip a primitive that has no positions.
-        let Some(positions) = self.attribute(primitive, "POSITION", None)? else {
-            return Ok(Submesh::default());
+    fn primitive(&mut self, primitive: &Json, pose: &Pose) -> Checked<Vec<Submesh>> {
+        // glTF says to skip a primitive that has no positions. It stays unread, and so is counted.
+        let attributes = primitive.object("attributes")?.ok_or("it has no `attributes`")?;
+        let draco =
+            primitive.extension(DRACO)?.map(|it| Draco::new(it, self.buffers)).transpose()?;
+        let draco = draco.as_ref();
+        let Some(positions) = self.values(attributes, draco, "POSITION")? else {
+            return Ok(Vec::new());
         };
-        let normals = self.attribute(primitive, "NORMAL", Some(positions.count))?;
-        let colours = self.attribute(primitive, "COLOR_0", Some(positions.count))?;
-        let (mut corners, size) = self.corners(primitive, positions.count)?;
-
-        let mut used = corners.clone();
-        used.sort_unstable();
-        used.dedup();
-        if used.len() < positions.count {
-            corners.iter_mut().for_each(|it| *it = used.partition_point(|at| at < it) as u32);
+        primitive.open()?;
+        let total = fitting(positions.clone(), "POSITION", 3, ("POSITION", positions.count))?.count;
+        let (mut corners, size) = self.corners(primitive, draco, total)?;
+        let mut read = |name: &str, width| -> Attribute<'j> {
+            let values = self.values(attributes, draco, name)?;
+            values.map(|it| fitting(it, name, width, ("POSITION", total))).transpose()
+        };
+        let (normals, colours, mut sets) = (read("NORMAL", 3)?, read("COLOR_0", 3)?, Vec::new());
+        while pose.joints.is_some()
+            && let Some(joints) = read(&format!("JOINTS_{}", sets.len()), 4)?
+        {
+            let name = format!("WEIGHTS_{}", sets.len());
+            sets.push([joints, read(&name, 4)?.ok_or_else(|| format!("it has no {name}"))?]);
         }
-        if let Some(colours) = colours.as_ref().filter(|it| it.width() == 4) {
-            let alpha = |index: u32| colours.get::<4>(index as usize)[3];
-            self.see_through += usize::from(used.iter().any(|&index| alpha(index) < 1.0));
+
+        let point = |index: u32| {
+            let index = index as usize;
+            let normal = normals.as_ref().map(|it| it.get(index).into());
+            let colour = colours.as_ref().map(|it| it.vector(index, 1.0));
+            Point {
+                index,
+                position: positions.get(index).into(),
+                normal,
+                colour,
+                is_mirrored: false,
+            }
+        };
+        let mut points: Vec<_> = renumber(&mut corners).into_iter().map(point).collect();
+        pose.morph(primitive, total, &mut points, self)?;
+        if let Some(joints) = &pose.joints {
+            Pose::skin(joints, &sets, &mut points, self)?;
+            let faces = corners.chunks_mut(size).filter(|it| points[it[0] as usize].is_mirrored);
+            faces.for_each(<[u32]>::reverse);
+        }
+        let finish = primitive.get("material")?.map(|index| self.finish(index)).transpose()?;
+        Ok(self.submeshes(&points, corners, size, finish.as_ref()))
+    }
+
+    /// One for each translucency that the shapes have.
+    fn submeshes(
+        &mut self,
+        points: &[Point],
+        corners: Vec<u32>,
+        size: usize,
+        finish: Option<&Finish>,
+    ) -> Vec<Submesh> {
+        let alpha = |point: &Point| point.colour.map_or(1.0, |colour| colour.w);
+        let (mut groups, mut is_exact) = (IndexMap::<u64, Vec<u32>>::new(), true);
+        if let Some(finish) = finish.filter(|finish| finish.heeds_alpha()) {
+            for shape in corners.chunks(size) {
+                let alphas = shape.iter().map(|&corner| alpha(&points[corner as usize]));
+                let mut own = finish.translucency(alpha(&points[shape[0] as usize]));
+                if alphas.clone().any(|alpha| finish.translucency(alpha) != own) {
+                    // Rounding the mean keeps the groups few.
+                    own = finish
+                        .translucency((alphas.sum::<f64>() / size as f64 * 255.0).round() / 255.0);
+                    is_exact = false;
+                }
+                groups.entry(own.to_bits()).or_default().extend(shape);
+            }
+        } else {
+            is_exact = points.iter().all(|point| alpha(point) >= 1.0);
+            groups.insert(0_f64.to_bits(), corners);
+        }
+        if !is_exact {
+            self.omissions.note(("material", "the vertex alpha of primitives"));
         }
         let vertex = |index: u32| {
-            let get = |accessor: &Accessor<'_>| DVec3::from(accessor.get(index as usize));
-            let [normal, colour] = [&normals, &colours].map(|it| Some(get(it.as_ref()?).as_vec3()));
-            Vertex { position: get(&positions), normal, colour }
+            let Point { position, normal, colour, .. } = points[index as usize];
+            let [normal, colour] =
+                [normal, colour.map(DVec4::truncate)].map(|it| Some(it?.as_vec3()));
+            Vertex { position, normal, colour }
         };
-        let material = |index| element(&self.root.materials, "materials", index).map(material);
-        Ok(Submesh {
-            material: primitive.material.map(material).transpose()?,
-            vertices: used.into_iter().map(vertex).collect(),
+        let submesh = |(bits, mut corners): (u64, Vec<u32>)| Submesh {
+            material: finish
+                .map(|it| Material { translucency: f64::from_bits(bits), ..it.material.clone() }),
+            vertices: renumber(&mut corners).into_iter().map(vertex).collect(),
             sizes: vec![size as u32; corners.len() / size],
             corners,
-        })
+        };
+        groups.into_iter().map(submesh).collect()
     }
 
     /// The corners of separate points, lines or triangles, and how many each has.
-    fn corners(&mut self, primitive: &json::Primitive, total: usize) -> Checked<(Vec<u32>, usize)> {
-        let indices = primitive.indices.map(|index| self.accessor(index)).transpose()?;
+    fn corners(
+        &mut self,
+        primitive: &Json,
+        draco: Option<&Draco<'_>>,
+        total: usize,
+    ) -> Checked<(Vec<u32>, usize)> {
+        let (given, code) =
+            (primitive.get("indices")?, primitive.get("mode")?.unwrap_or(TRIANGLES));
+        let (indices, code) = match draco {
+            Some(draco) => {
+                given.map(|index| self.superseded(index)).transpose()?;
+                (Some(draco.indices().into()), TRIANGLES)
+            }
+            None => (given.map(|index| self.accessor(index)).transpose()?, code),
+        };
         if indices.as_ref().is_some_and(|indices| !indices.holds_indices()) {
             return Err("its indices are not unsigned scalars".into());
         }
         let count = indices.as_ref().map_or(total, |indices| indices.count);
-        let mode = Mode::new(primitive.mode.unwrap_or(TRIANGLES), count)?;
+        let mode = Mode::new(code, count)?;
+        if mode.shapes == 0 {
+            self.omissions.note(("geometry", "primitives with too few vertices for their mode"));
+        }
         self.corners += mode.shapes * mode.size;
-        admit_corners(self.corners as u64, self.stored)
+        admit_corners(self.corners as u64, self.buffers.stored())
             .map_err(|past| format!("the meshes have {past}"))?;
         let corner = |nth: usize| {
             let at = (mode.place)(nth / mode.size, nth % mode.size) % count;
@@ -96,32 +199,87 @@ impl<'b> MeshReader<'b> {
         Ok(((0..mode.shapes * mode.size).map(corner).collect::<Checked<_>>()?, mode.size))
     }
 
-    /// An attribute of three components or more, with `count` elements if that is given.
-    fn attribute(
+    /// An attribute of `width` components or more, with as many elements as the `peer` named.
+    pub fn attribute(
         &mut self,
-        primitive: &json::Primitive,
+        owner: &Json,
         name: &str,
-        count: Option<usize>,
-    ) -> Checked<Option<Rc<Accessor<'b>>>> {
-        let Some(&index) = primitive.attributes.get(name) else { return Ok(None) };
-        let accessor = self.accessor(index)?;
-        match count {
-            _ if accessor.width() < 3 => Err(format!("its {name} is not of type VEC3")),
-            Some(count) if count != accessor.count => {
-                Err(format!("it has {count} of POSITION, but {} of {name}", accessor.count))
-            }
-            _ => Ok(Some(accessor)),
-        }
+        width: usize,
+        peer: (&str, usize),
+    ) -> Attribute<'j> {
+        self.values(owner, None, name)?.map(|it| fitting(it, name, width, peer)).transpose()
     }
 
-    fn accessor(&mut self, index: usize) -> Checked<Rc<Accessor<'b>>> {
-        let accessor = element(&self.root.accessors, "accessors", index)?;
+    fn values(
+        &mut self,
+        attributes: &Json,
+        draco: Option<&Draco<'_>>,
+        name: &str,
+    ) -> Attribute<'j> {
+        let Some(index) = attributes.get(name)? else { return Ok(None) };
+        if let Some(draco) = draco {
+            let is_normalised = self.root.element("accessors", index)?.get("normalized")?;
+            if let Some(decoded) = draco.attribute(name, is_normalised == Some(true))? {
+                return self.superseded(index).map(|()| Some(decoded.into()));
+            }
+        }
+        self.accessor(index).map(Some)
+    }
+
+    /// Passes over an accessor that only describes or repeats Draco's data.
+    fn superseded(&self, index: usize) -> Checked<()> {
+        let accessor = self.root.element("accessors", index)?;
+        for key in ["componentType", "count", "type", "normalized", "byteOffset"] {
+            accessor.dismiss(key);
+        }
+        accessor
+            .get("bufferView")?
+            .map_or(Ok(()), |view| self.root.element("bufferViews", view).map(Json::mark))
+    }
+
+    pub fn accessor(&mut self, index: usize) -> Checked<Rc<Accessor<'j>>> {
+        let accessor = self.root.element("accessors", index)?;
         if let Some(checked) = &self.accessors[index] {
             return Ok(checked.clone());
         }
-        let accessor = Accessor::new(accessor, self.views).within("accessors", index)?;
+        let accessor = Accessor::new(accessor, self.buffers).within("accessors", index)?;
         Ok(self.accessors[index].insert(accessor.into()).clone())
     }
+
+    fn finish(&mut self, index: usize) -> Checked<Finish> {
+        let material = self.root.element("materials", index)?;
+        if let Some(read) = &self.finishes[index] {
+            return Ok(read.clone());
+        }
+        let finish = Finish::read(material, self.omissions).within("materials", index)?;
+        Ok(self.finishes[index].insert(finish).clone())
+    }
+}
+
+fn fitting<'j>(
+    values: Rc<Accessor<'j>>,
+    name: &str,
+    width: usize,
+    (peer, count): (&str, usize),
+) -> Checked<Rc<Accessor<'j>>> {
+    if !(width..=4).contains(&values.width()) {
+        return Err(format!("its {name} is not of type VEC{width}"));
+    }
+    if values.count != count {
+        return Err(format!("it has {count} of {peer}, but {} of {name}", values.count));
+    }
+    Ok(values)
+}
+
+/// The vertices that are used, in order. `corners` become indices into those.
+fn renumber(corners: &mut [u32]) -> Vec<u32> {
+    let mut used = corners.to_vec();
+    used.sort_unstable();
+    used.dedup();
+    if used.last().is_some_and(|&last| last as usize >= used.len()) {
+        corners.iter_mut().for_each(|it| *it = used.partition_point(|at| at < it) as u32);
+    }
+    used
 }
 
 /// How a run of vertices makes shapes.
@@ -152,20 +310,5 @@ impl Mode {
             _ => return Err(format!("{code} is no mode")),
         };
         Ok(Self { shapes, size, place })
-    }
-}
-
-fn material(material: &json::Material) -> Material {
-    let [diffuse @ .., alpha] =
-        material.pbr_metallic_roughness.base_color_factor.unwrap_or([1.0; 4]);
-    let is_blended = material.alpha_mode.as_deref() == Some("BLEND");
-    // Without the texture that it multiplies, the whole surface would glow.
-    let glows = |rgb: &[f64; 3]| *rgb != [0.0; 3] && material.emissive_texture.is_none();
-    Material {
-        diffuse,
-        emissive: material.emissive_factor.filter(glows),
-        translucency: if is_blended { 1.0 - alpha } else { 0.0 },
-        is_two_sided: material.double_sided,
-        ..Material::default()
     }
 }

@@ -2,26 +2,26 @@
 
 mod accessor;
 mod buffers;
+mod compression;
+mod extensions;
 mod json;
 mod light;
+mod material;
 mod mesh;
 mod nodes;
 mod omissions;
+mod pose;
+mod staging;
 
 use std::fmt::Display;
 use std::path::Path;
 
-use serde::de::DeserializeOwned;
-
-use self::accessor::BufferViews;
-use self::mesh::MeshReader;
-use self::nodes::SceneNode;
+use self::buffers::Buffers;
+use self::json::Json;
+use self::omissions::Omissions;
+use self::staging::Staging;
 use crate::graph::Document;
-use crate::interchange::import::{ImportedNode, Light, Mesh, Settings, Stage};
-
-/// The extensions that are understood.
-const EXTENSIONS: [&str; 3] =
-    ["KHR_lights_punctual", "KHR_mesh_quantization", "KHR_node_visibility"];
+use crate::interchange::import::{Settings, Stage};
 
 /// The place in the file, and what is wrong there.
 #[derive(Debug, thiserror::Error)]
@@ -32,86 +32,56 @@ type Checked<T> = Result<T, String>;
 
 /// `path` says where the file's buffers are.
 pub(crate) fn read(path: &Path, file: &[u8], settings: &Settings) -> Result<Document, GltfError> {
-    let built = stage(path, file).and_then(|stage| stage.build(path, settings));
-    Ok(built.map_err(GltfError)?.into_document(path))
+    import(path, file, settings).map_err(GltfError)
 }
 
-fn stage(path: &Path, file: &[u8]) -> Checked<Stage> {
-    let (text, binary) = buffers::unpack(file)?;
-    let header: json::Header = parse(text)?;
-    check_header(&header)?;
-    let root: json::Root = parse(text)?;
-    let lights = light::read_all(&root)?;
-    let scene_nodes = nodes::of_default_scene(&root)?;
-    let node =
-        |scene_node: &SceneNode| node(&root, scene_node, &lights).within("nodes", scene_node.index);
-    let nodes: Vec<_> = scene_nodes.iter().map(node).collect::<Checked<_>>()?;
+fn import(path: &Path, file: &[u8], settings: &Settings) -> Checked<Document> {
+    let mut warnings = Vec::new();
+    let (text, binary) = buffers::unpack(file, &mut warnings)?;
+    let invalid = |error: &dyn Display| format!("it is not valid glTF: {error}");
+    let root: Json = serde_json::from_slice(text).map_err(|error| invalid(&error))?;
+    let asset = root.open().and_then(|root| root.object("asset")).map_err(|it| invalid(&it))?;
+    let asset = asset.ok_or_else(|| invalid(&"it has no `asset`"))?;
+    let (version, generator) = (version(asset)?, asset.get::<String>("generator")?);
+    let required: Vec<String> = root.get("extensionsRequired")?.unwrap_or_default();
+    required.iter().try_for_each(|name| extensions::admit(name))?;
 
-    let buffers = buffers::load(&root.buffers, binary, path.parent().unwrap_or(path))?;
-    let mut reader =
-        MeshReader::new(&root, BufferViews { views: &root.buffer_views, buffers: &buffers }, text);
-    let mut meshes: Vec<Option<Mesh>> = root.meshes.iter().map(|_| None).collect();
-    for index in nodes.iter().filter_map(|node| node.mesh) {
-        if meshes[index].is_none() {
-            meshes[index] = Some(reader.read(&root.meshes[index]).within("meshes", index)?);
-        }
-    }
-    let json::Asset { version, generator, copyright, .. } = &header.asset;
-    let mut stage = Stage {
+    let mut omissions = Omissions::default();
+    omissions.declare(required);
+    omissions.declare(root.get("extensionsUsed")?.unwrap_or_default());
+    let lux = own_extras(asset).map_or(Ok(None), |own| own.get("lux"))?;
+    crate::open::check_lux(lux)?;
+    let stage = Stage {
         format: "glTF",
         detail: generator.as_ref().map_or(version.clone(), |by| format!("{version}, by {by}")),
-        copyright: copyright.clone(),
-        nodes,
-        meshes: meshes.into_iter().map(Option::unwrap_or_default).collect(),
-        unread_lights: light::unread(&root, &lights),
+        copyright: asset.get("copyright")?,
+        warnings,
+        lux,
         ..Stage::default()
     };
-    stage.losses = omissions::losses(&header, &root, &scene_nodes, &stage, reader.see_through);
-    Ok(stage)
+    let buffers = Buffers::new(&root, text.len(), binary, path.parent().unwrap_or(path))?;
+    let is_export = generator.as_deref() == Some("sedris");
+    let staging = Staging::new(&root, &buffers, stage, is_export, &mut omissions)?;
+    let mut imported = staging.stage.build(path, settings)?;
+    staging.settle(&imported.fates, &mut omissions);
+    let foreign = &mut imported.foreign;
+    foreign.losses.splice(..0, omissions.losses(&root, &mut foreign.unread_lights));
+    Ok(imported.into_document(path))
 }
 
-fn parse<T: DeserializeOwned>(text: &[u8]) -> Checked<T> {
-    serde_json::from_slice(text).map_err(|error| format!("it is not valid glTF: {error}"))
-}
-
-fn check_header(header: &json::Header) -> Checked<()> {
-    let json::Asset { version, min_version, .. } = &header.asset;
-    let newer = min_version.as_ref().filter(|&least| least != "2.0");
-    if let Some(version) = newer.or((!version.starts_with("2.")).then_some(version)) {
-        return Err(format!("it needs glTF version {version:?}, and only 2.0 is read"));
-    }
-    let required = header.extensions_required.iter().map(String::as_str);
-    match &required.filter(|name| !EXTENSIONS.contains(name)).collect::<Vec<_>>()[..] {
-        [] => Ok(()),
-        unknown => Err(format!(
-            "it requires {}, and the only extensions that are read are {}",
-            unknown.join(", "),
-            EXTENSIONS.join(", ")
-        )),
+fn version(asset: &Json) -> Checked<String> {
+    let version: String = asset.need("version").map_err(|cause| format!("asset: {cause}"))?;
+    let newer = asset.get::<String>("minVersion")?.filter(|least| least != "2.0");
+    match newer.as_ref().or((!version.starts_with("2.")).then_some(&version)) {
+        Some(version) => Err(format!("it needs glTF version {version:?}, and only 2.0 is read")),
+        None => Ok(version),
     }
 }
 
-fn node(
-    root: &json::Root,
-    scene_node: &SceneNode,
-    lights: &[Option<Light>],
-) -> Checked<ImportedNode> {
-    let node = &root.nodes[scene_node.index];
-    node.mesh.map(|index| element(&root.meshes, "meshes", index)).transpose()?;
-    let light = node.extensions.punctual.as_ref().map(|it| element(lights, "lights", it.light));
-    let light = light.transpose()?.cloned().flatten().map(|light| Light {
-        name: light.name.or_else(|| node.name.clone()).or_else(|| Some("light".into())),
-        is_active: scene_node.is_visible,
-        ..light
-    });
-    Ok(ImportedNode {
-        name: node.name.clone(),
-        parent: scene_node.parent,
-        matrix: nodes::matrix(node)?,
-        record: None,
-        mesh: node.mesh.filter(|_| scene_node.is_visible),
-        lights: light.into_iter().collect(),
-    })
+/// Opens what an export has left in an object's `extras`. Those may be any JSON at all.
+fn own_extras(owner: &Json) -> Option<&Json> {
+    let extras = owner.peek("extras")?;
+    extras.peek("sedris")?.open().ok().filter(|_| extras.open().is_ok())
 }
 
 /// What an index into one of the file's arrays refers to.

@@ -1,96 +1,198 @@
-//! What a glTF file has that its transmittal does not.
+//! What a glTF file has that its transmittal does not. All unread JSON is counted. The tables here
+//! only excuse bookkeeping, and give the usual omissions better words than their paths.
 
-use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::nodes::SceneNode;
-use super::{EXTENSIONS, json};
+use super::extensions::{Decision, decision};
+use super::json::{ELEMENT, Json};
+use super::own_extras;
 use crate::graph::{Loss, Treatment};
-use crate::interchange::import::{Light, Stage};
 
-/// `see_through` counts the primitives that have a vertex whose alpha is below 1.
-pub(super) fn losses(
-    header: &json::Header,
-    root: &json::Root,
-    scene_nodes: &[SceneNode],
-    stage: &Stage,
-    see_through: usize,
-) -> Vec<Loss> {
-    let dropped = |kind, message: String| Loss::new(kind, Treatment::Dropped, None, message);
-    let primitives = root.meshes.iter().flat_map(|mesh| &mesh.primitives);
-    let is_hidden = |it: &&SceneNode| !it.is_visible && root.nodes[it.index].mesh.is_some();
-    let is_shiny = |material: &&json::Material| {
-        let surface = &material.pbr_metallic_roughness;
-        surface.metallic_factor != Some(0.0) || surface.roughness_factor.is_some_and(|it| it < 1.0)
-    };
-    let unused_meshes = stage.meshes.iter().filter(|mesh| mesh.submeshes.is_empty()).count();
-    let placed = stage.nodes.iter().flat_map(|node| &node.lights);
-    let is_named = |it: &&Light| it.original.is_none() && it.native.attributes.contains_key("name");
-    let named_lights = placed.filter(is_named).count();
-    let counts = [
-        ("animation", "animations, so nodes are at rest", root.animations.len()),
-        ("animation", "skins, so meshes are as they were modelled", root.skins.len()),
-        ("animation", "morph targets", primitives.map(|it| it.targets.len()).sum()),
-        ("name", "lights' names, which a Light Source has no field for", named_lights),
-        ("camera", "cameras", root.cameras.len()),
-        ("texture", "textures", root.textures.len()),
-        (
-            "material",
-            "materials' metalness and gloss",
-            root.materials.iter().filter(is_shiny).count(),
-        ),
-        ("material", "the vertex alpha of primitives", see_through),
-        ("extras", "other programs' extras", foreign_extras(header, root)),
-        ("scene", "scenes other than the default", root.scenes.len().saturating_sub(1)),
-        ("scene", "nodes outside the default scene", root.nodes.len() - scene_nodes.len()),
-        ("geometry", "the meshes of hidden nodes", scene_nodes.iter().filter(is_hidden).count()),
-        ("geometry", "meshes that nothing shows", unused_meshes),
-    ];
-    let counted = counts.into_iter().filter(|&(.., count)| count > 0);
-    let mut losses: Vec<_> = counted
-        .map(|(kind, what, count)| dropped(kind, format!("left out: {what} ({count})")))
-        .collect();
+/// A loss's kind, and what is counted.
+pub(super) type Omission = (&'static str, &'static str);
 
-    let unknown = header.extensions_used.iter().filter(|name| !EXTENSIONS.contains(&name.as_str()));
-    losses.extend(unknown.map(|name| dropped("extension", format!("{name} is ignored"))));
-    if let Some(origin) = header.asset.extras.pointer("/sedris/origin") {
-        let message = format!("the scene stays in its local frame, whose origin was {origin}");
-        losses.push(dropped("origin", message));
+pub(super) const SKINS: Omission = ("animation", "skins, so meshes stay in their pose at rest");
+pub(super) const TARGETS: Omission =
+    ("animation", "morph targets, so meshes stay as their weights shape them");
+pub(super) const GLOSS: Omission = ("material", "materials' metalness and gloss");
+const DATA: Omission = ("data", "accessors, views and buffers that nothing imported uses");
+const TEXTURES: Omission = ("texture", "textures, with their images, samplers and uses");
+
+/// The ends of paths that say nothing about the scene.
+const BOOKKEEPING: [&str; 7] = [
+    ".accessors[].min",
+    ".accessors[].max",
+    ".accessors[].name",
+    ".bufferViews[].name",
+    ".bufferViews[].target",
+    ".buffers[].name",
+    ".skins[].skeleton",
+];
+
+/// By the end of a path. The first that matches holds.
+const WORDS: [(&str, Omission); 23] = [
+    (".animations[]", ("animation", "animations, so nodes are at rest")),
+    (".skins[]", SKINS),
+    (".targets[]", TARGETS),
+    (".cameras[]", ("camera", "cameras")),
+    (".nodes[].camera", ("camera", "the places of cameras")),
+    (".textures[]", TEXTURES),
+    (".images[]", TEXTURES),
+    (".samplers[]", TEXTURES),
+    ("Texture", TEXTURES),
+    (".scenes[]", ("scene", "scenes other than the default")),
+    (".nodes[]", ("scene", "nodes outside the default scene")),
+    (".nodes[].mesh", ("geometry", "the meshes of hidden nodes")),
+    (".meshes[]", ("geometry", "meshes that nothing shows")),
+    (".primitives[]", ("geometry", "primitives without positions")),
+    (".materials[]", ("material", "materials that nothing shows")),
+    (".materials[].name", ("name", "materials' names")),
+    (".meshes[].name", ("name", "the names of meshes that are no Model")),
+    (".scenes[].name", ("name", "the scene's name")),
+    (".nodes[].name", ("name", "the names of nodes without geometry")),
+    (".lights[].name", ("name", "lights' names, which a Light Source has no field for")),
+    (".accessors[]", DATA),
+    (".bufferViews[]", DATA),
+    (".buffers[]", DATA),
+];
+
+/// The most things that one message lists.
+const LISTED: usize = 20;
+
+#[derive(Default)]
+pub(super) struct Omissions {
+    /// By kind and words.
+    counts: BTreeMap<(&'static str, String), usize>,
+    /// The extensions that are not read, with the lights that they define or place.
+    extensions: BTreeMap<String, BTreeSet<String>>,
+    /// Those that name an object.
+    pub named: Vec<Loss>,
+}
+
+impl Omissions {
+    /// Counts something that was read, but that the transmittal holds only in part.
+    pub fn note(&mut self, (kind, what): Omission) {
+        self.add(kind, what.into(), 1);
     }
-    losses.extend(lights(root, scene_nodes));
-    losses
+
+    /// Takes the names of extensions that the file says it has.
+    pub fn declare(&mut self, names: Vec<String>) {
+        let unread = names.into_iter().filter(|name| decision(name) != Decision::Read);
+        self.extensions.extend(unread.map(|name| (name, BTreeSet::new())));
+    }
+
+    /// Call it once all has been read. Ignored lights get a sentence in `unread_lights` too.
+    pub fn losses(mut self, root: &Json, unread_lights: &mut Vec<String>) -> Vec<Loss> {
+        let dropped = |kind, message: String| Loss::new(kind, Treatment::Dropped, None, message);
+        let origin = take_origin(root);
+        self.survey(root, &mut String::new());
+        let counted = |((kind, what), count)| dropped(kind, format!("left out: {what} ({count})"));
+        let mut losses: Vec<_> = self.counts.into_iter().map(counted).collect();
+        for (name, lights) in self.extensions {
+            let message = match decision(&name) {
+                Decision::Ignored(what) => format!("{name} is ignored, and with it {what}"),
+                Decision::Lights => ignored_lights(&name, &lights),
+                Decision::Read | Decision::Refused(_) => format!("{name} is ignored"),
+            };
+            if decision(&name) == Decision::Lights {
+                unread_lights.push(message.clone());
+            }
+            losses.push(dropped("extension", message));
+        }
+        losses.extend(origin.map(|origin| {
+            let message = format!("the scene stays in its local frame, whose origin was {origin}");
+            dropped("origin", message)
+        }));
+        losses.extend(self.named);
+        losses
+    }
+
+    fn add(&mut self, kind: &'static str, what: String, count: usize) {
+        if count > 0 {
+            *self.counts.entry((kind, what)).or_default() += count;
+        }
+    }
+
+    /// Counts the unread parts of something that has been opened.
+    fn survey(&mut self, owner: &Json, path: &mut String) {
+        let length = path.len();
+        for (key, part) in owner.parts() {
+            path.extend([if key == ELEMENT { "" } else { "." }, key]);
+            match key {
+                "extensions" if part.open().is_ok() => self.survey_extensions(owner, part, path),
+                "extras" => {
+                    let is_foreign = match part.open() {
+                        Ok(extras) => extras.parts().any(|(key, it)| match key {
+                            "sedris" if it.open().is_ok() => !is_all_read(it),
+                            _ => true,
+                        }),
+                        Err(_) => part.count() > 0,
+                    };
+                    self.add("extras", "other programs' extras".into(), is_foreign.into());
+                }
+                _ => self.survey_part(part, path),
+            }
+            path.truncate(length);
+        }
+    }
+
+    fn survey_part(&mut self, part: &Json, path: &mut String) {
+        if part.is_read() {
+            return self.survey(part, path);
+        }
+        if BOOKKEEPING.iter().any(|end| path.ends_with(end)) {
+            return;
+        }
+        let names =
+            |end: &str| path.ends_with(end) || path.ends_with(end.trim_end_matches(ELEMENT));
+        match (WORDS.iter().find(|(end, _)| names(end)), path.rsplit_once(".attributes.")) {
+            (Some(&(_, (kind, what))), _) => self.add(kind, what.into(), part.count()),
+            (_, Some((_, name))) => self.add("attribute", format!("the attribute {name}"), 1),
+            _ => {
+                let what = format!("`{}`", path.trim_start_matches('.'));
+                self.add("unread", what, part.count().min(1));
+            }
+        }
+    }
+
+    fn survey_extensions(&mut self, owner: &Json, extensions: &Json, path: &mut String) {
+        let length = path.len();
+        for (name, part) in extensions.parts() {
+            if decision(name) == Decision::Read {
+                path.extend([".", name]);
+                self.survey_part(part, path);
+                path.truncate(length);
+                continue;
+            }
+            let lights = self.extensions.entry(name.into()).or_default();
+            let defined = part.peek("lights").into_iter().flat_map(Json::parts).enumerate();
+            let name = |it: &Json| it.glance::<String>("name").ok().flatten();
+            let label = |(index, (_, it))| name(it).unwrap_or(format!("lights[{index}]"));
+            lights.extend(defined.map(label).chain(name(owner)));
+        }
+    }
 }
 
-/// How many parts of the file have `extras` other than those that an export writes.
-fn foreign_extras(header: &json::Header, root: &json::Root) -> usize {
-    let lights = root.extensions.punctual.iter().flat_map(|it| &it.lights);
-    let primitives = root.meshes.iter().flat_map(|mesh| &mesh.primitives);
-    let all = ([&header.asset.extras, &root.extras].into_iter())
-        .chain(root.scenes.iter().map(|it| &it.extras))
-        .chain(root.nodes.iter().map(|it| &it.extras))
-        .chain(root.meshes.iter().map(|it| &it.extras))
-        .chain(primitives.map(|it| &it.extras))
-        .chain(root.materials.iter().map(|it| &it.extras))
-        .chain(lights.map(|it| &it.extras));
-    let is_foreign = |extras: &&Value| match extras {
-        Value::Object(members) => members.keys().any(|key| key != "sedris"),
-        other => !other.is_null(),
-    };
-    all.filter(is_foreign).count()
+fn is_all_read(json: &Json) -> bool {
+    json.is_read() && json.parts().all(|(_, part)| is_all_read(part))
 }
 
-fn lights(root: &json::Root, scene_nodes: &[SceneNode]) -> impl Iterator<Item = Loss> {
-    let lights = root.extensions.punctual.as_ref().map_or(&[][..], |it| &it.lights);
-    let mut is_used = vec![false; lights.len()];
-    let uses =
-        scene_nodes.iter().filter_map(|it| root.nodes[it.index].extensions.punctual.as_ref());
-    uses.for_each(|used| is_used[used.light] = true);
-    lights.iter().zip(is_used).enumerate().filter_map(|(index, (light, is_used))| {
-        let message = match light.kind.as_str() {
-            "point" | "spot" | "directional" if is_used => return None,
-            "point" | "spot" | "directional" => "no node of the scene has this light".into(),
-            other => format!("its type {other:?} is none of point, spot and directional"),
-        };
-        let name = light.name.clone().unwrap_or_else(|| format!("lights[{index}]"));
-        Some(Loss::new("light", Treatment::Dropped, Some(name), message))
+fn ignored_lights(extension: &str, lights: &BTreeSet<String>) -> String {
+    let mut message = format!("{extension} is ignored, so its light is left out");
+    for (index, name) in lights.iter().take(LISTED).enumerate() {
+        message += &format!("{} {name:?}", if index == 0 { ":" } else { "," });
+    }
+    if lights.len() > LISTED {
+        message += &format!(" and {} more", lights.len() - LISTED);
+    }
+    message + "; only the lights of KHR_lights_punctual are read"
+}
+
+/// The place on the Earth that an export recorded for the scene that was read, or else for the file.
+fn take_origin(root: &Json) -> Option<serde_json::Value> {
+    let scenes = root.peek("scenes").into_iter().flat_map(Json::parts).map(|(_, scene)| scene);
+    let owners = root.peek("asset").into_iter().chain(scenes.filter(|scene| scene.is_read()));
+    owners.fold(None, |origin, it| {
+        own_extras(it).and_then(|own| own.get("origin").ok().flatten()).or(origin)
     })
 }

@@ -63,7 +63,7 @@ pub(super) fn is_unchanged(
 fn of_file(submesh: &import::Submesh) -> Vec<Triangle> {
     let white = || import::Material { diffuse: [1.0; 3], ..Default::default() };
     let material = submesh.material.clone().unwrap_or_else(white);
-    let colour = |rgb: [f64; 3]| DVec3::from(rgb).clamp(DVec3::ZERO, DVec3::ONE);
+    let colour = |rgb: [f64; 3]| DVec3::from(import::storable_colour(rgb));
     let mut triangles = Vec::new();
     for (face, _) in Faces::of(submesh, DAffine3::IDENTITY).iter() {
         let vertex = |corner: usize| submesh.vertices[face[corner] as usize];
