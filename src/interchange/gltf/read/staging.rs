@@ -39,9 +39,12 @@ struct Placer<'j, 'o> {
     reader: MeshReader<'j, 'o>,
     /// By node of the file. It is empty if the file has no skins.
     worlds: Vec<DAffine3>,
-    /// The stage's mesh, by the file's mesh, the bits of its weights, and its skin.
-    posed: FxHashMap<(usize, Option<Vec<u64>>, Option<usize>), usize>,
+    /// Indices into the stage's meshes.
+    posed: FxHashMap<Posing, usize>,
 }
+
+/// One of the file's meshes, the bits of a node's weights for it, and the node's skin.
+type Posing = (usize, Option<Vec<u64>>, Option<usize>);
 
 impl<'j> Staging<'j> {
     pub fn new(
