@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use crate::graph::{Document, Loss, Treatment};
 use crate::interchange::gltf::write::{self as gltf, Container};
 use crate::interchange::{Export, Request};
@@ -90,7 +92,10 @@ pub(crate) fn prepare(
             Treatment::Approximated => foreign.format != name,
             Treatment::Supplied => false,
         };
-        export.losses.splice(..0, foreign.losses.iter().filter(lasts).cloned());
+        let regained: FxHashSet<_> =
+            export.regained.iter().map(|it| (&it.object, &it.message)).collect();
+        let is_lost = |loss: &&Loss| !regained.contains(&(&loss.object, &loss.message));
+        export.losses.splice(..0, foreign.losses.iter().filter(lasts).filter(is_lost).cloned());
     }
     Ok(export)
 }

@@ -30,6 +30,8 @@ pub(crate) struct Foreign {
     pub unread_lights: Vec<String>,
     /// A sentence for each rule of its format that the file breaks, and how it was read even so.
     pub warnings: Vec<String>,
+    /// A sentence for each mesh that the scene would draw, and that no answer includes.
+    pub absent_meshes: Vec<String>,
     /// What is doubtful in the file itself, for lint.
     pub remarks: Vec<Remark>,
     /// The file's text, if positions in it mean something to a person.
@@ -151,6 +153,11 @@ impl Document {
     pub(crate) fn reading_warnings(&self) -> impl Iterator<Item = String> {
         let overlooked = self.foreign().into_iter().flat_map(|foreign| foreign.warnings.clone());
         overlooked.chain(self.missing_meshes())
+    }
+
+    /// As [`Foreign::absent_meshes`].
+    pub(crate) fn absent_meshes(&self) -> impl Iterator<Item = String> {
+        self.foreign().into_iter().flat_map(|foreign| foreign.absent_meshes.iter().cloned())
     }
 
     /// One sentence for each mesh or material of a scene that could not be had, at its first use.

@@ -31,6 +31,8 @@ pub(crate) struct Export {
     /// leaves an older export whole.
     pub side_files: Vec<(String, Vec<u8>)>,
     pub losses: Vec<Loss>,
+    /// The losses of an import that do not hold, since the output names the same mesh files.
+    pub regained: Vec<Loss>,
     /// What the export takes for granted, such as assumed lights.
     pub warnings: Vec<String>,
     /// Geometry that could not be placed or found. With any, the export is incomplete.

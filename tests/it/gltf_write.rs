@@ -214,12 +214,18 @@ fn what_an_engine_has_no_place_for_is_reported() {
     let folder = tempfile::tempdir().unwrap();
     let (input, output) = (folder.path().join("in.drm"), folder.path().join("out.glb"));
     let extras = "Classification Data(RUNWAY)
+        Inline Colour { Presentation Domain([THERMAL]); Primitive Colour }
         Rendering Properties(fill_method: CONSTANT, shading_method: FLAT, colour_binding: NORMAL, style: [WIREFRAME], side: [FRONT])";
     let text = fs::read_to_string(project("transmittals/minimal.drm")).unwrap();
     let text = text.replace("Polygon @floor {", &format!("Polygon @floor {{ {extras}"));
     fs::write(&input, text.replace("UNCLASSIFIED", "RESTRICTED")).unwrap();
     let (status, report) = complaint(&sedris(["convert"]).args([input, output]).output().unwrap());
-    for loss in ["dropped: restrictions", "dropped: classifications", "approximated: wireframe"] {
+    for loss in [
+        "dropped: restrictions",
+        "dropped: sensors",
+        "dropped: classifications",
+        "approximated: wireframe",
+    ] {
         assert!(status == 0 && report.contains(loss), "{report}");
     }
 }

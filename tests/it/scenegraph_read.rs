@@ -161,6 +161,37 @@ fn every_command_warns_of_a_mesh_that_it_lacks() {
 }
 
 #[test]
+fn nothing_is_concluded_from_a_mesh_that_is_missing() {
+    let lamp = r#"<light position="0 200 0" range="10"/>"#;
+    for (content, rules, gaps) in [
+        (format!(r#"<object file="absent.obj"/>{lamp}"#), 1, 1),
+        (format!(r#"{SLAB}<object file="absent.obj"/>{lamp}"#), 1, 1),
+        (format!(r#"{SLAB}<object file="absent.obj" visible="no"/>{lamp}"#), 2, 0),
+    ] {
+        let scene = Scene::new(&content);
+        let findings = scene.json("lint")["files"][0]["findings"].take();
+        let findings = findings.as_array().unwrap();
+        assert!(findings.iter().any(|finding| finding["rule"] == "missing-mesh"));
+        assert_eq!(findings.len(), rules, "{findings:?}");
+        assert_eq!(scene.json("lights")["gaps"].as_array().unwrap().len(), gaps);
+    }
+}
+
+#[test]
+fn every_clue_to_the_dialect_is_weighed() {
+    for (content, dialect) in [
+        (r#"<camera aperture="45"/>"#, "XEngine"),
+        (r#"<user control="roaming"/>"#, "XEngine"),
+        (r#"<swing/><input devicename="keyboard"/><light/>"#, "XEngine"),
+        (r#"<user control="orbit"/>"#, "EaZD"),
+        (r#"<camera aperture="45"/><light range="5"/>"#, "EaZD"),
+    ] {
+        let info = Scene::new(content).json("info").to_string();
+        assert!(info.contains(dialect), "{content}: {info}");
+    }
+}
+
+#[test]
 fn the_encoding_makes_no_difference() {
     let scene = Scene::new("");
     let text = r#"<world><light name="café"/></world>"#;

@@ -3,16 +3,20 @@
 use glam::{DAffine3, DMat3, DVec3};
 use rustc_hash::FxHashMap;
 
-use super::stage::{Origin, StagedScene};
-use crate::graph::{Location, Object};
+use super::stage::{Origin, Stage, StagedScene};
+use crate::graph::{Location, Loss, Object, Treatment};
 use crate::light::Lighting;
 use crate::scene::{BranchId, Space};
 use crate::schema::Class;
 use crate::space::Frame;
 use crate::space::bounds;
+use crate::wording::Rounded;
 
 /// Within this many metres of an origin, 32 bits hold a position to a quarter of a millimetre.
 pub(super) const NEAR: f64 = 4096.0;
+
+/// In metres. A vertex that moves less has lost nothing.
+const UNNOTICED: f64 = 0.001;
 
 /// The rotation that makes a frame Y-up at a point.
 pub(super) fn upright(frame: &Frame, at: DVec3) -> DMat3 {
@@ -58,6 +62,21 @@ impl StagedScene {
     /// Whether a point of the stage is so far from the geometry that 32 bits would blur it.
     pub(super) fn is_remote(&self, point: DVec3) -> bool {
         point.length() > NEAR && bounds::gap(self.bounds.unwrap_or_default(), point) > NEAR
+    }
+}
+
+impl Stage<'_> {
+    /// The mesh whose vertices single precision moves farthest, if that is enough to matter.
+    pub(super) fn lost_precision(&self) -> Option<Loss> {
+        let moves = self.nodes.iter().filter_map(|node| {
+            let (mesh, axes) = (&self.meshes[node.mesh?], node.to_stage.matrix3);
+            let scale = (0..3).map(|axis| axes.col(axis).length()).fold(0.0, f64::max);
+            Some((mesh.rounding * scale, mesh))
+        });
+        let (distance, mesh) = moves.max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let how = format!("single precision moves vertices by up to {} m", Rounded(distance));
+        (distance > UNNOTICED)
+            .then(|| Loss::new("precision", Treatment::Approximated, Some(mesh.name.clone()), how))
     }
 }
 

@@ -15,6 +15,7 @@ use super::texture::Textures;
 use crate::graph::{Handle, Object};
 use crate::limits;
 use crate::scene::{Appearance, BranchId, Scene, Space};
+use crate::schema::Class;
 use crate::space::{Cause, Frame};
 
 /// All that an aggregate's meshes depend on: it, its inherited look, its frame, the bits of the
@@ -48,7 +49,7 @@ impl<'l> Meshes<'l> {
             meshes: IndexMap::default(),
             materials: IndexSet::default(),
             textures: Textures::default(),
-            omissions: Omissions::default(),
+            omissions: Omissions::new(scene.transmittal()),
             unplaced: IndexMap::new(),
             corners: 0,
         }
@@ -96,7 +97,11 @@ impl<'l> Meshes<'l> {
         space: Space<'_>,
         cells: &mut Cells,
     ) -> Result<(), Cause> {
-        for surface in self.scene.surfaces(branch, primitive, space)? {
+        let surfaces = self.scene.surfaces(branch, primitive, space)?;
+        if primitive.is_a(Class::Polyhedron) {
+            self.omissions.consume(primitive);
+        }
+        for surface in surfaces {
             if !surface.is_visible() {
                 self.omissions.note(Omission::Invisible, surface.object().handle());
             } else if surface.look.is_light_point {
@@ -128,18 +133,21 @@ impl<'l> Meshes<'l> {
                 Submesh::new(material, topology, corners, centre)
             })
             .collect();
+        let offsets = batches.values().flatten().map(|corner| corner.position - centre);
+        let rounding = offsets.map(|it| it.distance(it.as_vec3().as_dvec3())).fold(0.0, f64::max);
         let mut digest = Xxh3::new();
         submeshes.iter().for_each(|submesh| submesh.digest(&mut digest));
         let entry = self.meshes.entry(digest.digest128());
         let index = entry.index();
-        entry.or_insert_with(|| Mesh { name: name(aggregate), submeshes });
+        let mesh = entry.or_insert_with(|| Mesh { name: name(aggregate), submeshes, rounding });
+        mesh.rounding = mesh.rounding.max(rounding);
         (index, centre)
     }
 
-    pub fn finish(mut self, stage: &mut Stage<'l>) {
-        self.omissions.survey(self.scene, |image| self.textures.was_tried(image));
-        stage.losses = self.omissions.losses(self.scene.transmittal());
+    pub fn finish(self, stage: &mut Stage<'l>) {
+        stage.losses = self.omissions.losses(self.scene, &stage.lights);
         stage.meshes = self.meshes.into_values().collect();
+        stage.losses.extend(stage.lost_precision());
         stage.materials = self.materials.into_iter().collect();
         stage.images = self.textures.images;
         let gap = |(cause, primitive)| format!("{primitive} cannot be placed: {cause}");

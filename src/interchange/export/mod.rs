@@ -1,5 +1,6 @@
 //! Turns a transmittal's scenes into a [`Stage`], from which each format is written.
 
+mod consumed;
 mod frame;
 mod hierarchy;
 pub(crate) mod lights;
@@ -13,3 +14,6 @@ mod texture;
 
 pub(crate) use hierarchy::name;
 pub(crate) use stage::{Alpha, Image, Material, Mesh, Stage, StagedLight, Submesh, Topology};
+
+/// The warning for an output with nothing to see.
+pub(crate) const EMPTY: &str = "the export is empty: it has no geometry and no lights";

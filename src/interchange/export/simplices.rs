@@ -36,8 +36,12 @@ impl<'s> TexturedSurface<'s> {
             omissions.note(Omission::NoArea, this.surface.object().handle());
             return this;
         }
+        omissions.consume(this.surface.object());
         for colour in this.looks().filter_map(|look| look.broken_colour) {
             omissions.note(Omission::Colour, colour);
+        }
+        if [false, true].into_iter().any(|is_back| this.varies_in_finish(is_back)) {
+            omissions.note(Omission::VertexFinish, this.surface.object().handle());
         }
         let Some(function) = this.surface.mapping_function() else { return this };
         let vertices = this.vertices.all();
@@ -46,6 +50,9 @@ impl<'s> TexturedSurface<'s> {
             return this;
         }
         this.texture = textures.of(function, omissions);
+        let vertices = this.surface.object().components_of(Class::Vertex);
+        (vertices.filter_map(|vertex| vertex.component(Class::TextureCoordinate)))
+            .for_each(|coordinate| omissions.consume(coordinate));
         let method = function.label("image_mapping_method");
         this.is_covered = this.texture.is_some() && matches!(method, Some("REPLACE" | "DECAL"));
         this
@@ -77,6 +84,13 @@ impl<'s> TexturedSurface<'s> {
             Simplex::Triangle(_) => simplex.normal().and_then(DVec3::try_normalize).is_some(),
             _ => self.surface.object().class() != Class::Polygon,
         }
+    }
+
+    /// Whether its Vertices differ in a colour that only a material can hold.
+    fn varies_in_finish(&self, is_back: bool) -> bool {
+        let paints = self.vertices.all().iter().map(|vertex| paint(&vertex.look, is_back));
+        let mut finishes = paints.map(|paint| (paint.specular, paint.emissive));
+        finishes.next().is_some_and(|first| finishes.any(|other| other != first))
     }
 
     fn looks(&self) -> impl Iterator<Item = &Appearance> {

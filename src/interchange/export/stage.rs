@@ -83,6 +83,8 @@ pub(crate) struct StagedLight<'l> {
 pub(crate) struct Mesh {
     pub name: String,
     pub submeshes: Vec<Submesh>,
+    /// The farthest that single precision has moved a vertex.
+    pub rounding: f64,
 }
 
 /// Simplices of one kind and material.

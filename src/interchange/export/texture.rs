@@ -19,6 +19,7 @@ impl Textures {
     /// The texture of an Image Mapping Function, if its Image can be carried.
     pub fn of(&mut self, function: Object<'_>, omissions: &mut Omissions) -> Option<Texture> {
         let source = function.associate(Class::Image);
+        omissions.consume(function);
         let encoded = source.and_then(|source| {
             *self.known.entry(source.handle()).or_insert_with(|| {
                 let (png, alpha) = encode(source)?;
@@ -30,6 +31,7 @@ impl Textures {
             omissions.note(Omission::ImageFormat, source.unwrap_or(function).handle());
             return None;
         };
+        source.inspect(|&source| omissions.consume(source));
         let method = function.label("image_mapping_method");
         if method == Some("BLEND") || method == Some("DECAL") && alpha != Alpha::Opaque {
             omissions.note(Omission::MappingMethod, function.handle());
@@ -40,10 +42,6 @@ impl Textures {
             // A decal's alpha shows the colour beneath it, not what is behind the surface.
             alpha: if method == Some("DECAL") { Alpha::Opaque } else { alpha },
         })
-    }
-
-    pub fn was_tried(&self, image: Object<'_>) -> bool {
-        self.known.contains_key(&image.handle())
     }
 }
 

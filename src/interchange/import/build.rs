@@ -69,6 +69,7 @@ impl Stage {
             losses,
             unread_lights: self.unread_lights.clone(),
             warnings: self.warnings.clone(),
+            absent_meshes: Vec::new(),
             remarks: Vec::new(),
             source: None,
         };

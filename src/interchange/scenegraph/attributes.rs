@@ -3,7 +3,7 @@
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::element::Element;
+use super::element::{Attribute, Element};
 use super::value::Type::{self, Boolean, Float, Int, Text, Vector, Word};
 use super::value::Value;
 
@@ -16,12 +16,15 @@ pub(super) enum Dialect {
 }
 
 impl Dialect {
-    /// A file does not state its dialect, so it is inferred from the attributes of its lights.
+    /// A file does not state its dialect. A light with one of XEngine's own attributes settles it.
+    /// Otherwise the clues are weighed, so that one slip does not change the law of every light.
     pub fn of(elements: &[Element]) -> Self {
         const SIGNS: [&str; 6] =
             ["flux", "far_range", "aperture", "penumbra", "soft_shadow_size", "rsm"];
         let has_sign = |light: &Element| SIGNS.iter().any(|sign| light.get(sign).is_some());
-        let is_xengine = elements.iter().filter(|it| it.is("light")).any(has_sign);
+        let lights = elements.iter().filter(|it| it.is("light"));
+        let is_xengine = lights.clone().any(has_sign)
+            || elements.iter().map(xengine_clues).sum::<usize>() > lights.count();
         if is_xengine { Self::XEngine } else { Self::Eazd }
     }
 
@@ -31,6 +34,19 @@ impl Dialect {
             Self::XEngine => "XEngine",
         }
     }
+}
+
+/// How much of an element only XEngine can read.
+fn xengine_clues(element: &Element) -> usize {
+    let Some(tag) = Tag::of(element) else { return 0 };
+    let is_clue = |Attribute { name, value, .. }: &&Attribute| {
+        let is_misread = |definition| Value::read(definition, Some(value)).1.is_some();
+        let added = tag.xengine.iter().find(|definition| definition.0 == name);
+        added.is_some_and(|added| {
+            tag.attribute(name, Dialect::Eazd).is_none_or(|it| is_misread(it) && !is_misread(added))
+        })
+    };
+    element.attributes.iter().filter(is_clue).count() + usize::from(tag.name == "swing")
 }
 
 /// An attribute's name, its type, and its default as it would be written.

@@ -10,4 +10,5 @@ mod value;
 mod write;
 
 pub(crate) use self::read::{SceneGraphError, read};
+pub(crate) use self::record::only_recorded;
 pub(crate) use self::write::write;

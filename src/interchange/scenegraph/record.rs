@@ -8,10 +8,50 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::attributes::Dialect;
-use super::element::{Element, is_name};
+use super::attributes::{Dialect, Tag, Values};
+use super::element::{Attribute, Element, is_name};
+use super::light::ORIGINAL;
+use super::value::Value;
 
 const VERSION: u32 = 1;
+
+/// The elements and attributes whose meaning a transmittal has without a record. `near_range` has
+/// none without `shadows`.
+#[rustfmt::skip]
+const CONVERTED: [(&str, &[&str]); 6] = [
+    ("world", &[]), ("group", &[]), ("directory", &["path"]),
+    ("transformation", &["translation", "rotation", "scale"]),
+    ("object", &["file", "doublesided", "double_sided"]),
+    ("light", &[
+        "type", "color", "position", "target", "range", "far_range", "near_range", "attenuation",
+        "conical", "apperture", "aperture", "flux", "penumbra", "spotlight_exponent", ORIGINAL,
+    ]),
+];
+
+/// What only a record has, as `<camera>` or `shadows of <light>`. `None` if the text is no record.
+pub(crate) fn only_recorded(text: &str) -> Option<Vec<String>> {
+    let (record, mut found) = (Record::parse(text)?, Vec::new());
+    for element in record.elements.iter().filter(|element| element.aggregate.is_none()) {
+        let Some((tag, converted)) = CONVERTED.into_iter().find(|it| element.is(it.0)) else {
+            found.push(format!("<{}>", element.name));
+            continue;
+        };
+        let (values, dialect) = (Values { element, dialect: record.dialect }, record.dialect);
+        let adds_nothing = |name: &str| match name {
+            "name" | "active" | "visible" => true,
+            "ambient" if tag == "world" => values.numbers(name) == [0.0; 3],
+            _ => {
+                let definition = Tag::of(element).and_then(|tag| tag.attribute(name, dialect));
+                converted.contains(&name)
+                    || definition.is_some_and(|it| Value::read(it, None).0 == values.get(name))
+            }
+        };
+        let attributes = element.attributes.iter().filter(|it| !adds_nothing(&it.name));
+        found.extend(attributes.map(|Attribute { name, .. }| format!("{name} of <{tag}>")));
+        found.extend((!element.text.is_empty()).then(|| format!("the text in <{tag}>")));
+    }
+    Some(found)
+}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Record {

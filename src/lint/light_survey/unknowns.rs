@@ -56,13 +56,15 @@ impl Unknowns {
             }
         }
         self.incomplete = vec![false; scene.roots().len()];
+        // Every light of a SceneGraph3D scene is global, so it might reach a mesh wherever that is.
+        let lacks_meshes = scene.document().absent_meshes().next().is_some();
         for (id, branch) in (0..).zip(scene.branches()) {
             let is_carried = branch.parent.is_some_and(|parent| self.moves(parent));
             self.moving.push(is_carried || self.moved.contains(&branch.object.handle()));
             if with_gaps.contains(&branch.object.handle()) {
                 self.gaps.push(id);
                 self.incomplete[branch.scene as usize] = true;
-            } else if branch.object.is_a(Class::PropertyGridHookPoint) {
+            } else if lacks_meshes || branch.object.is_a(Class::PropertyGridHookPoint) {
                 self.gaps.push(id);
             }
         }

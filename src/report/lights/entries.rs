@@ -19,7 +19,7 @@ pub(super) struct Preamble<'l> {
     scenes: Vec<SceneEntry<'l>>,
     /// What the answer takes for granted.
     warnings: Vec<String>,
-    /// What the answer lacks. With any, the exit status is 2.
+    /// What the answer lacks. With any but a scene's missing meshes, the exit status is 2.
     gaps: Vec<String>,
 }
 
@@ -124,7 +124,7 @@ impl<'l> Preamble<'l> {
             file: document.path().to_string_lossy(),
             scenes: query.lighting.scene().roots().iter().copied().map(SceneEntry::new).collect(),
             warnings: query.warnings(),
-            gaps: document.damage().chain(query.gaps()).collect(),
+            gaps: document.damage().chain(query.gaps()).chain(document.absent_meshes()).collect(),
         }
     }
 }

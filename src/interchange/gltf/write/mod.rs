@@ -5,17 +5,20 @@ mod materials;
 mod nodes;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use self::buffer::Buffer;
 use self::materials::Materials;
 use self::nodes::{NodeJson, Nodes};
-use crate::graph::{Document, Loss, Object, Treatment};
-use crate::interchange::export::Stage;
+use crate::graph::{Document, Loss, Treatment};
 use crate::interchange::export::lights::to_gltf;
+use crate::interchange::export::{EMPTY, Stage};
+use crate::interchange::scenegraph::only_recorded;
 use crate::interchange::{Export, Request};
 use crate::light::Lighting;
+use crate::wording::Count;
 
 const LIGHTS: &str = "KHR_lights_punctual";
 
@@ -51,8 +54,11 @@ pub(crate) fn write(
     container: Container,
 ) -> Result<Export, String> {
     let lighting = Lighting::new(document, request.options).map_err(|error| error.to_string())?;
-    let stage = Stage::new(&lighting)?;
+    let mut stage = Stage::new(&lighting)?;
     let lights = to_gltf(&lighting, request.lux);
+    stage
+        .warnings
+        .extend((stage.meshes.is_empty() && lights.placed.is_empty()).then(|| EMPTY.into()));
     let Nodes { nodes, definitions } = Nodes::new(&stage, &lights.placed);
 
     let mut buffer = Buffer::default();
@@ -86,17 +92,22 @@ pub(crate) fn write(
     };
     let main = main.map_err(|error| error.to_string())??;
     let losses = [lights.losses, losses, lost_records(&stage), stage.losses].concat();
-    Ok(Export { main, side_files: Vec::new(), losses, warnings: stage.warnings, gaps: stage.gaps })
+    Ok(Export { main, losses, warnings: stage.warnings, gaps: stage.gaps, ..Export::default() })
 }
 
+/// One loss for each sort of element or attribute that only SceneGraph3D has.
 fn lost_records(stage: &Stage<'_>) -> Vec<Loss> {
-    let first = stage.nodes.iter().find(|node| node.record.is_some()).and_then(|node| node.source);
-    let message = "supplemental information is left out, here and elsewhere, and with it any \
-                   SceneGraph3D attributes, cameras and messages";
-    let loss = |it: Object<'_>| {
-        Loss::new("records", Treatment::Dropped, Some(it.id().to_string()), message)
-    };
-    first.map(loss).into_iter().collect()
+    let mut sorts = IndexMap::new();
+    for node in &stage.nodes {
+        for what in node.record.as_deref().and_then(only_recorded).unwrap_or_default() {
+            sorts.entry(what).or_insert((node.source, 0)).1 += 1;
+        }
+    }
+    let losses = sorts.into_iter().map(|(what, (first, count))| {
+        let message = format!("SceneGraph3D's {what} is left out, in {}", Count(count, "place"));
+        Loss::new("records", Treatment::Dropped, first.map(|it| it.id().to_string()), message)
+    });
+    losses.collect()
 }
 
 fn head(stage: &Stage<'_>, lights: Vec<Value>) -> serde_json::Map<String, Value> {

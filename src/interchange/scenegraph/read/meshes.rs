@@ -1,16 +1,16 @@
 //! Finds and loads the files that objects name.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
-use super::wavefront::{self, GREY, MtlEntry};
+use super::mtl::{GREY, Library, mtl};
+use super::obj::{Obj, obj};
+use super::statements::{legible, text};
 use crate::any_case::AnyCase;
-use crate::graph::{Loss, Treatment};
+use crate::graph::Loss;
 use crate::interchange::import::{Material, Mesh};
-use crate::limits::MESH_BYTES;
 
 /// An index into [`MeshLoader::meshes`], or why there is no mesh.
 type Loaded = Result<usize, String>;
@@ -27,7 +27,7 @@ pub(crate) struct MeshLoader {
     found: FxHashMap<String, Option<PathBuf>>,
     /// By real path, and whether two-sided.
     loaded: FxHashMap<(PathBuf, bool), Loaded>,
-    libraries: FxHashMap<PathBuf, Result<FxHashMap<String, MtlEntry>, String>>,
+    libraries: FxHashMap<PathBuf, Result<Library, String>>,
 }
 
 impl MeshLoader {
@@ -54,45 +54,42 @@ impl MeshLoader {
 
     fn find(&mut self, file: &str) -> Option<PathBuf> {
         let name = local(file)?;
-        let search = || {
-            let mut paths = self.folders.iter().map(|it| self.any_case.find(&it.join(&name)));
-            paths.find(|path| path.is_file())
-        };
+        let search = || self.folders.iter().find_map(|it| file_in(it, &name, &mut self.any_case));
         self.found.entry(file.into()).or_insert_with(search).clone()
     }
 
     fn load(&mut self, path: &Path, file: &str, is_two_sided: bool) -> Loaded {
-        let text = text(path)?;
-        let obj = wavefront::obj(&text)?;
-        if obj.submeshes.is_empty() {
-            return Err("it has no faces in the Wavefront OBJ format".into());
+        let name = path.file_stem().unwrap_or_default().to_string_lossy();
+        let Obj { submeshes, libraries, mut unread } = obj(&text(path)?, &name)?;
+        if submeshes.is_empty() {
+            return Err(
+                "it has no faces in the Wavefront OBJ format, so export it as polygons".into()
+            );
         }
         let known = self.complaints.len();
-        let names: IndexSet<_> = obj.libraries.into_iter().collect();
-        let libraries: Vec<_> = names.iter().flat_map(|it| self.libraries(it, path)).collect();
-        let has_all_libraries = self.complaints.len() == known;
+        let paths: IndexSet<_> = libraries.iter().flat_map(|it| self.libraries(it, path)).collect();
+        let lacking = self.complaints.len() - known;
+        unread.add("material", "libraries that are missing or unreadable", lacking);
+        let libraries: Vec<_> = paths.iter().flat_map(|it| &self.libraries[it]).collect();
+        libraries.iter().for_each(|library| unread.join(&library.unread));
 
-        let (mut submeshes, mut has_texture) = (Vec::new(), false);
-        for (name, mut submesh) in obj.submeshes {
-            let entry = libraries.iter().find_map(|it| self.libraries[it].as_ref().ok()?.get(name));
-            if entry.is_none() && !name.is_empty() && has_all_libraries {
+        let submeshes = submeshes.into_iter().map(|(name, mut submesh)| {
+            let entry = libraries.iter().find_map(|library| library.entries.get(&name));
+            if entry.is_none() && !name.is_empty() && lacking == 0 {
+                let name = legible(&name);
                 self.complaints.push(format!("no material library of {file} defines \"{name}\""));
+                unread.add("material", "materials that no library defines", 1);
             }
-            has_texture |= entry.is_some_and(|entry| entry.has_texture);
-            let plain = || is_two_sided.then(|| Material { diffuse: GREY, ..Material::default() });
-            let material = entry.map(|entry| entry.material.clone()).or_else(plain);
+            // A material multiplies the colours of vertices.
+            let has_colours = submesh.vertices.iter().any(|vertex| vertex.colour.is_some());
+            let diffuse = if has_colours { [1.0; 3] } else { GREY };
+            let plain = || is_two_sided.then(|| Material { diffuse, ..Material::default() });
+            let material = entry.map(|entry| entry.material(&mut unread)).or_else(plain);
             submesh.material = material.map(|material| Material { is_two_sided, ..material });
-            submeshes.push(submesh);
-        }
-        for (is_lost, kind, message) in [
-            (has_texture, "texture", "its textures are not imported"),
-            (obj.others > 0, "geometry", "its points, lines and curves are not imported"),
-        ] {
-            let loss = || Loss::new(kind, Treatment::Dropped, Some(file.into()), message);
-            self.losses.extend(is_lost.then(loss));
-        }
-        let name = path.file_stem().map(|stem| stem.to_string_lossy().into());
-        self.meshes.push(Mesh { name, submeshes });
+            submesh
+        });
+        self.meshes.push(Mesh { name: Some(name.into()), submeshes: submeshes.collect() });
+        self.losses.extend(unread.losses(file));
         Ok(self.meshes.len() - 1)
     }
 
@@ -101,8 +98,7 @@ impl MeshLoader {
         let mut find = |name: &str| {
             let found = self.find(name);
             // Other programs look beside the mesh, so that is where people keep the library.
-            let beside = || Some(self.any_case.find(&mesh.parent()?.join(local(name)?)));
-            found.or_else(beside).filter(|path| path.is_file())
+            found.or_else(|| file_in(mesh.parent()?, &local(name)?, &mut self.any_case))
         };
         let paths = find(names).map(|path| vec![path]);
         let Some(paths) = paths.or_else(|| names.split_whitespace().map(find).collect()) else {
@@ -110,7 +106,7 @@ impl MeshLoader {
             return Vec::new();
         };
         for path in &paths {
-            let read = || Ok(wavefront::mtl(&text(path)?)?.into_iter().collect());
+            let read = || mtl(&text(path)?);
             if let Err(cause) = self.libraries.entry(path.clone()).or_insert_with(read) {
                 self.complaints
                     .push(format!("the material library {names} cannot be read: {cause}"));
@@ -126,9 +122,20 @@ fn local(written: &str) -> Option<PathBuf> {
     (!path.starts_with("//")).then(|| path.into())
 }
 
-fn text(path: &Path) -> Result<String, String> {
-    let size = fs::metadata(path).map_err(|error| error.to_string())?.len();
-    MESH_BYTES.admit(size).map_err(|past| format!("it has {past}"))?;
-    let bytes = fs::read(path).map_err(|error| error.to_string())?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into())
+fn file_in(folder: &Path, name: &Path, any_case: &mut AnyCase) -> Option<PathBuf> {
+    let spellings = [name.into()].into_iter().chain(in_latin1(name));
+    spellings.map(|name: PathBuf| any_case.find(&folder.join(name))).find(|path| path.is_file())
+}
+
+/// The name that a file has if it was unpacked from an old Windows archive.
+#[cfg(unix)]
+fn in_latin1(name: &Path) -> Option<PathBuf> {
+    use std::os::unix::ffi::OsStrExt;
+    let (bytes, _, is_lossy) = encoding_rs::WINDOWS_1252.encode(name.to_str()?);
+    (!is_lossy && !bytes.is_ascii()).then(|| std::ffi::OsStr::from_bytes(&bytes).into())
+}
+
+#[cfg(not(unix))]
+fn in_latin1(_: &Path) -> Option<PathBuf> {
+    None
 }

@@ -1,14 +1,17 @@
 //! Reads a scene and its meshes as a transmittal.
 
 mod meshes;
+mod mtl;
+mod obj;
 mod remarks;
 mod staging;
-mod wavefront;
+mod statements;
 mod xml;
 
 use std::path::Path;
 
 pub(super) use self::meshes::MeshLoader;
+use self::staging::Staged;
 use super::attributes::Dialect;
 use crate::graph::{Document, Position, Source};
 use crate::interchange::import::Settings;
@@ -34,10 +37,12 @@ pub(crate) fn read(
     let at = |(offset, problem)| SceneGraphError::At { position: source.position(offset), problem };
     let elements = elements.map_err(at)?;
     let dialect = Dialect::of(&elements);
-    let (mut stage, remarks) = staging::stage(path, &elements, dialect, &source).map_err(at)?;
+    let Staged { mut stage, remarks, absent } =
+        staging::stage(path, &elements, dialect, &source).map_err(at)?;
     staging::record(&mut stage, elements, dialect).map_err(SceneGraphError::Import)?;
     let mut built = stage.build(path, settings).map_err(SceneGraphError::Import)?;
     built.foreign.remarks = remarks;
+    built.foreign.absent_meshes = absent;
     built.foreign.source = Some(source);
     Ok(built.into_document(path))
 }

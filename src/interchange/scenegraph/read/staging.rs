@@ -3,6 +3,8 @@
 
 use std::path::Path;
 
+use indexmap::IndexSet;
+
 use super::meshes::MeshLoader;
 use super::remarks::{Remarks, place};
 use super::xml::ProblemAt;
@@ -15,12 +17,19 @@ use crate::interchange::scenegraph::record::Record;
 use crate::interchange::scenegraph::resolve::{ResolvedElement, matrix, resolve};
 use crate::limits::SCENE_DIRECTORIES;
 
+pub(super) struct Staged {
+    pub stage: Stage,
+    pub remarks: Vec<Remark>,
+    /// As [`Foreign::absent_meshes`](crate::graph::Foreign::absent_meshes).
+    pub absent: Vec<String>,
+}
+
 pub(super) fn stage(
     path: &Path,
     elements: &[Element],
     dialect: Dialect,
     source: &Source,
-) -> Result<(Stage, Vec<Remark>), ProblemAt> {
+) -> Result<Staged, ProblemAt> {
     let resolved = &resolve(elements, dialect);
     let directories = elements.iter().zip(resolved).filter(|(_, it)| it.tag == Some("directory"));
     if let Some((element, _)) = directories.clone().nth(SCENE_DIRECTORIES.size()) {
@@ -34,6 +43,7 @@ pub(super) fn stage(
             directories.filter_map(|(element, _)| element.get("path")),
         ),
         remarks: Remarks::of(elements, resolved, dialect),
+        absent: IndexSet::new(),
     };
 
     // The world is the scene itself, so staged nodes have the indices of their elements less 1.
@@ -54,7 +64,7 @@ pub(super) fn stage(
     });
     let nodes = staged.collect();
 
-    let DrawnMeshes { meshes: MeshLoader { meshes, losses, .. }, remarks, .. } = drawn;
+    let DrawnMeshes { meshes: MeshLoader { meshes, losses, .. }, remarks, absent, .. } = drawn;
     let stage = Stage {
         format: "SceneGraph3D",
         detail: format!("{} dialect", dialect.name()),
@@ -63,7 +73,7 @@ pub(super) fn stage(
         losses,
         ..Stage::default()
     };
-    Ok((stage, remarks.0))
+    Ok(Staged { stage, remarks: remarks.0, absent: absent.into_iter().collect() })
 }
 
 /// Gives a record to the scene and to each node that will become a union. A record's key is the
@@ -103,6 +113,7 @@ struct DrawnMeshes<'s> {
     source: &'s Source,
     meshes: MeshLoader,
     remarks: Remarks,
+    absent: IndexSet<String>,
 }
 
 impl DrawnMeshes<'_> {
@@ -110,8 +121,13 @@ impl DrawnMeshes<'_> {
         let element = values.element;
         let file = element.get("file").filter(|file| !file.trim().is_empty());
         let span = place(element, &["file"]);
+        let is_drawn = resolved.is_on && !resolved.is_in_user;
         let why = match resolved.tag? {
-            "character" => "a character is no OBJ mesh".to_owned(),
+            "character" => {
+                let absent = |file| format!("the character {file} is no OBJ mesh");
+                self.absent.extend(file.filter(|_| is_drawn).map(absent));
+                "a character is no OBJ mesh".to_owned()
+            }
             "object" => {
                 let is_two_sided = values.is_set(values.either("double_sided", "doublesided"));
                 let mesh = file.ok_or("this object names no file".to_owned()).and_then(|file| {
@@ -124,9 +140,12 @@ impl DrawnMeshes<'_> {
                     self.remarks.add(MISSING_MESH, span, found, mend);
                 }
                 match mesh {
-                    Ok(mesh) if resolved.is_on && !resolved.is_in_user => return Some(mesh),
+                    Ok(mesh) if is_drawn => return Some(mesh),
                     Ok(_) => "the object is not drawn".into(),
-                    Err(_) => "the object's mesh is missing or unreadable".into(),
+                    Err(cause) => {
+                        self.absent.extend(is_drawn.then_some(cause));
+                        "the object's mesh is missing or unreadable".into()
+                    }
                 }
             }
             _ => return None,

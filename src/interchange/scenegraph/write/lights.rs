@@ -8,7 +8,7 @@ use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashMap;
 
 use super::tree::Tree;
-use super::xml::numbers;
+use super::xml::{exact, numbers};
 use crate::graph::Loss;
 use crate::interchange::drm_light::{DrmLight, Spread};
 use crate::interchange::export::lights::{Placed, SceneLight, drm_fields, to_scenegraph};
@@ -171,8 +171,8 @@ fn retouch(element: &mut Element, dialect: Dialect, above: Setting, actual: &Lik
 fn aim(element: &mut Element, position: DVec3, ahead: DVec3) {
     let length = ahead.length().max(position.length() / 4.0);
     let ahead = ahead.try_normalize().map_or(DVec3::NEG_Z * length.max(1.0), |way| way * length);
-    element.set("position", numbers(position.to_array()));
-    element.set("target", numbers((position + ahead).to_array()));
+    element.set("position", exact(position.to_array()));
+    element.set("target", exact((position + ahead).to_array()));
 }
 
 /// Sets all that the DRM knows of a light that has `pose` on the stage, in an element of `frame`.

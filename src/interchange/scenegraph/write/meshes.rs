@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::DAffine3;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::tree::Tree;
@@ -11,9 +11,9 @@ use super::unchanged::is_unchanged;
 use super::wavefront::Model;
 use crate::graph::Loss;
 use crate::graph::Treatment::{Approximated, Dropped};
-use crate::interchange::Request;
 use crate::interchange::export::{Stage, Topology};
 use crate::interchange::scenegraph::read::MeshLoader;
+use crate::interchange::{Export, Request};
 
 type Placed = [(usize, DAffine3)];
 
@@ -22,6 +22,8 @@ pub(super) struct Meshes<'s> {
     request: Request<'s>,
     loader: MeshLoader,
     files: BTreeMap<String, Vec<u8>>,
+    /// The files that objects still name.
+    kept: FxHashSet<String>,
     losses: Vec<Loss>,
 }
 
@@ -36,7 +38,14 @@ impl<'s> Meshes<'s> {
     pub fn new(stage: &'s Stage<'s>, tree: &Tree, request: Request<'s>) -> Self {
         let directories = tree.elements.iter().filter(|element| element.is("directory"));
         let loader = MeshLoader::new(request.folder, directories.filter_map(|it| it.get("path")));
-        Self { stage, request, loader, files: BTreeMap::new(), losses: Vec::new() }
+        Self {
+            stage,
+            request,
+            loader,
+            files: BTreeMap::new(),
+            kept: FxHashSet::default(),
+            losses: Vec::new(),
+        }
     }
 
     pub fn supply(&mut self, tree: &mut Tree) {
@@ -62,8 +71,12 @@ impl<'s> Meshes<'s> {
         }
     }
 
-    pub fn finish(self) -> (Vec<(String, Vec<u8>)>, Vec<Loss>) {
-        (self.files.into_iter().collect(), self.losses)
+    /// The meshes' part of the export.
+    pub fn finish(self) -> Export {
+        let mut regained = self.loader.losses;
+        regained.retain(|loss| loss.object.as_ref().is_some_and(|file| self.kept.contains(file)));
+        let side_files = self.files.into_iter().collect();
+        Export { side_files, losses: self.losses, regained, ..Export::default() }
     }
 
     /// `None` if the meshes have no triangles.
@@ -73,6 +86,7 @@ impl<'s> Meshes<'s> {
         model.materials.first()?;
         if let Some(had) = had {
             if self.still_holds(&had, meshes) {
+                self.kept.insert(had.file.clone());
                 return Some(had);
             }
             let how =

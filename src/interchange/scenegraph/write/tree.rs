@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{DAffine3, DVec3};
 use rustc_hash::FxHashSet;
 
-use super::xml::numbers;
+use super::xml::exact;
 use crate::interchange::export::Stage;
 use crate::interchange::scenegraph::attributes::{Dialect, Tag, Values};
 use crate::interchange::scenegraph::element::Element;
@@ -212,9 +212,9 @@ fn set_matrix(element: &mut Element, matrix: DAffine3, offset: &str) {
     let (axis, angle) = (if rotation.w < 0.0 { -rotation } else { rotation }).to_axis_angle();
     let axis = if angle == 0.0 { DVec3::Y } else { axis };
     for (name, value, default) in [
-        (offset, numbers(translation.to_array()), "0 0 0"),
-        ("rotation", numbers([angle.to_degrees(), axis.x, axis.y, axis.z]), "0 0 1 0"),
-        ("scale", numbers(scale.to_array()), "1 1 1"),
+        (offset, exact(translation.to_array()), "0 0 0"),
+        ("rotation", exact([angle.to_degrees(), axis.x, axis.y, axis.z]), "0 0 1 0"),
+        ("scale", exact(scale.to_array()), "1 1 1"),
     ] {
         // Without a `rotation`, a spinner would turn by its `start_angle`.
         if value != default || element.get(name).is_some() || element.is("spinner") {

@@ -46,8 +46,7 @@ pub(super) fn is_unchanged(
         return false;
     };
     let stored: Vec<_> = file.submeshes.iter().flat_map(of_file).collect();
-    let corners = stored.iter().flat_map(|triangle| triangle.corners);
-    let slack = ROUNDING * corners.map(|it| it.position.abs().max_element()).fold(0.0, f64::max);
+    let slack = meshes.iter().map(|&(mesh, at)| slack(stage, mesh, at)).fold(0.0, f64::max);
     let entry = |(index, it): (usize, &Triangle)| GeomWithData::new(it.centre(), index);
     let mut unmatched = RTree::bulk_load(stored.iter().enumerate().map(entry).collect());
     let are_all_stored = exported.iter().flatten().all(|triangle| {
@@ -57,6 +56,14 @@ pub(super) fn is_unchanged(
         twin.and_then(|twin| unmatched.remove(&twin)).is_some()
     });
     are_all_stored && unmatched.size() == 0
+}
+
+/// How far rounding can move a mesh's vertices. Its offset has double precision, so that an edit
+/// shows even far from the origin.
+fn slack(stage: &Stage<'_>, mesh: usize, placement: DAffine3) -> f64 {
+    let positions = stage.meshes[mesh].submeshes.iter().flat_map(|it| &it.positions);
+    let reach = positions.map(|&it| (placement.matrix3 * Vec3::from(it).as_dvec3()).length());
+    ROUNDING * (reach.fold(0.0, f64::max) + ROUNDING * placement.translation.length())
 }
 
 /// The triangles that an import of the submesh would give back.

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use glam::{DAffine3, DVec3, Vec3};
 use indexmap::IndexMap;
 
-use super::xml::numbers;
+use super::xml::{exact, numbers};
 use crate::interchange::export::{Material, Stage, Submesh, Topology};
 
 /// The triangles of some placed meshes, with each material that they use.
@@ -74,8 +74,10 @@ fn shade(stage: &Stage<'_>, submesh: &Submesh) -> Material {
 fn write_submesh(out: &mut String, submesh: &Submesh, matrix: DAffine3, counts: &mut [usize; 3]) {
     let wide = |vector: &[f32; 3]| DVec3::from(Vec3::from(*vector));
     let for_normals = matrix.matrix3.inverse().transpose();
+    let is_moved = matrix != DAffine3::IDENTITY;
     for position in &submesh.positions {
-        let _ = writeln!(out, "v {}", numbers(matrix.transform_point3(wide(position)).to_array()));
+        let placed = matrix.transform_point3(wide(position)).to_array();
+        let _ = writeln!(out, "v {}", if is_moved { exact(placed) } else { numbers(placed) });
     }
     for &[across, down] in &submesh.coordinates {
         let _ = writeln!(out, "vt {}", numbers([across.into(), 1.0 - f64::from(down)]));

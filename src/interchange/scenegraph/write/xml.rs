@@ -74,6 +74,16 @@ pub(super) fn numbers(values: impl IntoIterator<Item = f64>) -> String {
     values.into_iter().map(number).collect::<Vec<_>>().join(" ")
 }
 
+/// For what places things, parted by spaces. Single precision would move a tile in map coordinates
+/// by decimetres, so these keep all digits but the noise of arithmetic.
+pub(super) fn exact(values: impl IntoIterator<Item = f64>) -> String {
+    let number = |value: f64| match format!("{value:.12e}").parse::<f64>() {
+        Ok(value) if (1e-5..1e15).contains(&value.abs()) => value.to_string(),
+        _ => numbers([value]),
+    };
+    values.into_iter().map(number).collect::<Vec<_>>().join(" ")
+}
+
 impl Element {
     pub(super) fn named(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }
