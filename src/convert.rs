@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use crate::encoding::text;
 use crate::export;
-use crate::graph::{Document, Loss, Transmittal, Treatment};
+use crate::graph::{Document, Loss, Storage, Transmittal, Treatment};
 use crate::interchange::Export;
 use crate::open::{Format, check_lux};
 use crate::save::{Destination, Existing, Obstacle, SaveError, salvage, write_stream};
@@ -38,6 +39,7 @@ pub struct SaveOptions {
     existing: Existing,
     salvage: bool,
     strict: bool,
+    keep_text: bool,
     lux: Option<f64>,
     scene: Option<Options>,
 }
@@ -63,6 +65,13 @@ impl SaveOptions {
     /// supplied, such as placeholder metadata, does not count.
     pub fn strict(self, strict: bool) -> Self {
         Self { strict, ..self }
+    }
+
+    /// Whether a document that came in the text form, and goes to it, keeps its own text. Only what
+    /// [`lint::fix`](crate::lint::fix) has changed is then rewritten, so comments, names and layout
+    /// stay. By default the text is canonical.
+    pub fn keep_text(self, keep_text: bool) -> Self {
+        Self { keep_text, ..self }
     }
 
     /// The lux that a light's factor of 1 stands for, which is 1 if none is given. It must be
@@ -91,7 +100,8 @@ impl SaveOptions {
     /// `document` may be borrowed or owned. Salvage has to copy one that is borrowed.
     ///
     /// # Errors
-    /// If the format is unknown, the options do not suit it, or the scene cannot be walked.
+    /// If the format is unknown, the options do not suit it, the scene cannot be walked, or a
+    /// text that is to be [kept](Self::keep_text) cannot be.
     pub fn prepare<'d>(
         &self,
         document: impl Into<Cow<'d, Document>>,
@@ -113,8 +123,23 @@ impl SaveOptions {
             return Err(Failure::NeedlessScene.into());
         } else {
             let losses = document.losses().to_vec();
+            let kept = match &document.storage {
+                Storage::Text(text) if self.keep_text && format == Format::Text => {
+                    Some(text.clone())
+                }
+                _ => None,
+            };
             let (transmittal, obstacles) = salvage(document);
-            (Content::Whole(Box::new(transmittal), losses), obstacles)
+            match kept.filter(|_| obstacles.is_empty() || self.salvage) {
+                Some(kept) => {
+                    let text = text::patch(&kept, &transmittal);
+                    (
+                        Content::Text(text.ok_or_else(|| Failure::TextNotKept(source.clone()))?),
+                        obstacles,
+                    )
+                }
+                None => (Content::Whole(Box::new(transmittal), losses), obstacles),
+            }
         };
         let (options, path) = (self.clone(), path.into());
         Ok(Conversion { options, source, path, format, content, obstacles })
@@ -153,6 +178,8 @@ pub struct Conversion<'d> {
 enum Content<'d> {
     /// For a lossless format, with what was lost on the way in.
     Whole(Box<Cow<'d, Transmittal>>, Vec<Loss>),
+    /// The text that it came in, with its changes.
+    Text(Vec<u8>),
     Scene(Export),
 }
 
@@ -178,6 +205,7 @@ impl Conversion<'_> {
     pub fn losses(&self) -> &[Loss] {
         match &self.content {
             Content::Whole(_, losses) => losses,
+            Content::Text(_) => &[],
             Content::Scene(export) => &export.losses,
         }
     }
@@ -185,7 +213,7 @@ impl Conversion<'_> {
     /// A sentence for each thing about the scene that was taken for granted.
     pub fn warnings(&self) -> &[String] {
         match &self.content {
-            Content::Whole(..) => &[],
+            Content::Whole(..) | Content::Text(_) => &[],
             Content::Scene(export) => &export.warnings,
         }
     }
@@ -218,6 +246,7 @@ impl Conversion<'_> {
                 Destination::new(&self.path, Some(self.format), self.options.existing)?;
             match &self.content {
                 Content::Whole(transmittal, _) => destination.save(transmittal),
+                Content::Text(text) => destination.save_bytes(text, &[]),
                 Content::Scene(export) => destination.save_export(export),
             }
         };
@@ -235,6 +264,7 @@ impl Conversion<'_> {
         match &self.content {
             Content::Whole(..) if self.format == Format::Stf => several("STF"),
             Content::Whole(transmittal, _) => write_stream(transmittal, self.format, &mut out),
+            Content::Text(text) => out.write_all(text),
             Content::Scene(export) if export.side_files.is_empty() => out.write_all(&export.main),
             Content::Scene(_) => several("this export"),
         }
@@ -289,6 +319,12 @@ enum Failure {
         "the scene options choose what goes into SceneGraph3D or glTF; this format holds everything"
     )]
     NeedlessScene,
+    #[error(
+        "{}: nothing was written, since its changes cannot be made within its own text; convert it \
+         first, which drops its comments and names, or write another format",
+        .0.display()
+    )]
+    TextNotKept(PathBuf),
     #[error("{0} is several files, so it cannot be a stream; name a file")]
     SeveralFiles(&'static str),
     #[error(transparent)]

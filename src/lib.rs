@@ -74,6 +74,7 @@ mod schema;
 mod space;
 #[cfg(test)]
 mod testing;
+mod text_file;
 mod validate;
 mod wording;
 

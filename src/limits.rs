@@ -33,11 +33,12 @@ const MIB: u64 = 1 << 20;
 const GIB: u64 = 1 << 30;
 const MILLION: u64 = 1_000_000;
 const BILLION: u64 = 1_000_000_000;
+const USUAL_EXPANSION: u64 = 256;
 
 limits! {
     OBJECTS = 500 * MILLION, at most 2 * BILLION, "objects, empty STF slots included";
     /// See [`admit_expansion`].
-    EXPANSION = 256, at most BILLION, "bytes of decoded content for each byte stored";
+    EXPANSION = USUAL_EXPANSION, at most BILLION, "bytes of decoded content for each byte stored";
     /// A 16,384 × 16,384 RGBA image and its header fit.
     BLOCK_BYTES = 1200 * MIB, at most 4 * BILLION, "bytes in one inflated STF block";
     BULK_BYTES = 6 * GIB, at most 1024 * GIB, "bytes of STF blocks for one object's bulk data";
@@ -92,6 +93,11 @@ limits! {
 /// for gigabytes. This one is relative. A mebibyte is free, for small files that compress well.
 pub(crate) fn admit_expansion(decoded: u64, stored: u64) -> Result<(), PastLimit> {
     EXPANSION.admit(decoded.div_ceil(stored + MIB))
+}
+
+/// The fewest stored bytes for which [`admit_expansion`] admits `decoded` by default.
+pub(crate) fn least_stored(decoded: u64) -> u64 {
+    decoded.div_ceil(USUAL_EXPANSION).saturating_sub(MIB)
 }
 
 /// Likewise for the work that instances and shared aggregates multiply. Some objects are free, so

@@ -68,7 +68,10 @@ impl From<Transmittal> for Document {
             _ => Fault::DamagedObject { object, cause: "it was not read in full".into() },
         });
         let faults = faults.collect();
-        Self { path: "<memory>".into(), transmittal, storage: Storage::Bare, faults }
+        let mut document =
+            Self { path: "<memory>".into(), transmittal, storage: Storage::Bare, faults };
+        document.note_faults();
+        document
     }
 }
 
@@ -94,7 +97,6 @@ impl Document {
     }
 
     /// The text that it was read from, if it came in the text form.
-    #[cfg(feature = "cli")]
     pub(crate) fn source(&self) -> Option<&Source> {
         match &self.storage {
             Storage::Text(source) => Some(source),
@@ -112,8 +114,15 @@ impl Document {
 
     /// Its content, to [`edit`](crate::edit). What only the file had is left behind: references
     /// that lead nowhere, halves of links, and another format's own laws of light.
-    pub fn into_transmittal(self) -> Transmittal {
+    pub fn into_transmittal(mut self) -> Transmittal {
+        self.transmittal.first_fault = None;
         self.transmittal
+    }
+
+    /// Tells the transmittal of the faults as they now are, for [`save`](crate::save).
+    pub(crate) fn note_faults(&mut self) {
+        let first = self.damage().chain(self.broken_links().map(|(_, cause)| cause)).next();
+        self.transmittal.first_fault = first;
     }
 
     /// Each reference that leads nowhere and each half of a link, with a sentence about it.

@@ -18,8 +18,9 @@ const CONTEXT: [usize; 3] = [80, 60, 80];
 pub(crate) struct Source {
     pub text: String,
     /// Where each object's class name starts, by handle.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub starts: Vec<usize>,
+    /// Whether the file had one before `text`.
+    pub has_byte_order_mark: bool,
     milestones: OnceLock<Vec<Position>>,
 }
 
@@ -43,11 +44,10 @@ pub(crate) struct Excerpt {
 
 impl Source {
     pub fn new(text: String, starts: Vec<usize>) -> Self {
-        Self { text, starts, milestones: OnceLock::new() }
+        Self { text, starts, has_byte_order_mark: false, milestones: OnceLock::new() }
     }
 
     /// The text from an object's class name on.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub fn of(&self, object: Handle) -> Option<&str> {
         Some(&self.text[*self.starts.get(object.index())?..])
     }

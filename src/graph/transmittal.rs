@@ -38,6 +38,8 @@ pub struct Transmittal {
     pub(crate) labels: BTreeMap<String, Handle>,
     pub(crate) naming: Naming,
     pub(crate) links: Links,
+    /// The first fault of the document that holds it, which saving it alone would hide.
+    pub(crate) first_fault: Option<String>,
 }
 
 /// An object that another transmittal publishes.

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
@@ -12,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::fingerprint::{Fingerprint, Fingerprints};
 use super::{Findings, Options, rules};
 use crate::folder::real_folder;
+use crate::text_file;
 use crate::wording::Flag;
 
 const SCHEMA: &str = "sedris.baseline/1";
@@ -104,7 +104,7 @@ impl Baseline {
         files: impl IntoIterator<Item: AsRef<Path>>,
     ) -> Result<Self, BaselineError> {
         let path = path.as_ref();
-        let read = || parse(&fs::read_to_string(path)?);
+        let read = || parse(&text_file::read(path)?);
         let entries = read().map_err(|cause| BaselineError { path: path.into(), cause })?;
         Ok(Self { files: entries, ..Self::empty(path, files) })
     }
@@ -119,7 +119,7 @@ impl Baseline {
     ) -> Result<Self, BaselineError> {
         let path = path.as_ref();
         let is_replaceable = |text: String| text.trim().is_empty() || claims_baseline(&text);
-        if path.is_file() && !fs::read_to_string(path).is_ok_and(is_replaceable) {
+        if path.is_file() && !text_file::read(path).is_ok_and(is_replaceable) {
             return Err(BaselineError { path: path.into(), cause: Cause::Occupied });
         }
         Ok(Self::empty(path, files))
@@ -231,7 +231,6 @@ fn parse(text: &str) -> Result<Files, Cause> {
     if !claims_baseline(text) {
         return Err(Cause::Foreign);
     }
-    let text = text.trim_start_matches('\u{feff}');
     match serde_json::from_str(text)? {
         Version { schema } if schema == SCHEMA => Ok(serde_json::from_str::<Content>(text)?.files),
         Version { schema } => Err(Cause::Version(schema)),

@@ -107,6 +107,7 @@ pub fn fix(document: &mut Document, options: &Options) -> Result<Vec<Repair>, Fi
             break;
         }
     }
+    document.note_faults();
     Ok(done)
 }
 
@@ -185,33 +186,42 @@ impl Action {
                 editor.unchecked().add_edge(object, other, edge);
                 Ok(())
             }
-            Action::Corners(corners) => {
-                let extent =
-                    editor.transmittal().object(object).ok_or(EditError::NoObject(object))?;
-                let locations = extent.components_of(Class::Location).map(|location| {
-                    let is_shared = location.aggregate_relations().nth(1).is_some();
-                    (location.handle(), location.class(), is_shared)
-                });
-                for (place, ((location, class, is_shared), corner)) in
-                    locations.collect::<Vec<_>>().into_iter().zip(corners).enumerate()
-                {
-                    let coordinate =
-                        corner[..if class.is_a(Class::Location3d) { 3 } else { 2 }].to_vec();
-                    let fields = Fields::new().with("coordinate", coordinate);
-                    if is_shared {
-                        // Moving it would move the Vertex or whatever else stands there.
-                        let own = editor.create(class, fields)?;
-                        editor.detach(object, location)?;
-                        editor.attach(object, own, None)?;
-                        editor.reorder(object, own, place)?;
-                    } else {
-                        editor.set(location, fields)?;
-                    }
-                }
-                Ok(())
-            }
+            Action::Corners(corners) => move_corners(object, corners, editor),
         }
     }
+}
+
+fn move_corners(
+    extent: Handle,
+    corners: [[f64; 3]; 2],
+    editor: &mut Editor,
+) -> Result<(), EditError> {
+    let object = editor.transmittal().object(extent).ok_or(EditError::NoObject(extent))?;
+    let mut list: Vec<_> = object.list(Role::Component).collect();
+    list.reverse();
+    let is_location =
+        |handle| object.transmittal().object(handle).is_some_and(|it| it.is_a(Class::Location));
+    let places: Vec<_> = (0..list.len()).filter(|&place| is_location(list[place].0)).collect();
+    // From the last, so that one Location that is both corners stays as the first.
+    for (place, corner) in places.into_iter().zip(corners).rev() {
+        let handle = list[place].0;
+        let location = editor.transmittal().object(handle).ok_or(EditError::NoObject(handle))?;
+        let (class, is_shared) =
+            (location.class(), location.aggregate_relations().nth(1).is_some());
+        let coordinate = corner[..if class.is_a(Class::Location3d) { 3 } else { 2 }].to_vec();
+        let fields = Fields::new().with("coordinate", coordinate);
+        if is_shared {
+            // Moving it would move the Vertex or whatever else stands there.
+            list[place].0 = editor.create(class, fields)?;
+            let transmittal = editor.unchecked();
+            transmittal.remove_edges(extent, |_, edge| !edge.is_association());
+            list.iter()
+                .for_each(|&(component, edge)| transmittal.add_edge(extent, component, edge));
+        } else {
+            editor.set(handle, fields)?;
+        }
+    }
+    Ok(())
 }
 
 /// The graph has each link that its aggregate lists, so a writer adds the component's half. A link

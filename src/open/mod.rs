@@ -68,6 +68,8 @@ enum Cause {
     Io(#[from] io::Error),
     #[error("this is a folder; name the transmittal's root file")]
     Folder,
+    #[error("it keeps being replaced while it is read; try again")]
+    Changing,
     #[error("{0}")]
     Options(String),
     #[error(transparent)]

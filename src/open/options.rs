@@ -69,7 +69,10 @@ impl OpenOptions {
             if fs::metadata(path)?.is_dir() {
                 return Err(Cause::Folder);
             }
-            self.decode(path, Format::chosen(self.format, path)?, File::open(path)?)
+            match Format::chosen(self.format, path)? {
+                Format::Stf if path.is_file() => self.open_stf(path),
+                format => self.decode(path, format, File::open(path)?),
+            }
         };
         read().map_err(|cause| OpenError::new(path, cause))
     }
@@ -87,6 +90,20 @@ impl OpenOptions {
         read().map_err(|cause| OpenError::new(name, cause))
     }
 
+    /// A save may replace the data files after the root file was read. That changes the root file
+    /// first, so one that is still the same vouches for them.
+    fn open_stf(&self, path: &Path) -> Result<Document, Cause> {
+        const ATTEMPTS: usize = 8;
+        for _ in 0..ATTEMPTS {
+            let root = fs::read(path)?;
+            let document = self.decode(path, Format::Stf, Cursor::new(&root));
+            if fs::read(path)? == root {
+                return document;
+            }
+        }
+        Err(Cause::Changing)
+    }
+
     fn decode(
         &self,
         path: &Path,
@@ -94,7 +111,7 @@ impl OpenOptions {
         input: impl Read + Seek,
     ) -> Result<Document, Cause> {
         check_lux(self.import.lux).and(self.import.metadata.check()).map_err(Cause::Options)?;
-        let document = match format {
+        let mut document = match format {
             Format::Stf => stf::read(path, &whole(input)?)?,
             Format::Text => text::read(path, whole(input)?)?,
             Format::Json => json::read(path, input)?,
@@ -106,6 +123,7 @@ impl OpenOptions {
             // The content tells the two apart.
             Format::Gltf | Format::Glb => gltf::read::read(path, &whole(input)?, &self.import)?,
         };
+        document.note_faults();
         Ok(if self.links { follow_links(document) } else { document })
     }
 }

@@ -11,7 +11,7 @@ use nom::combinator::{iterator, rest, value, verify};
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
-use crate::limits;
+use crate::{limits, text_file};
 
 const VERSION: &str = "4.1:stf:4.1";
 const FOLDER_MACRO: &str = "CUR_RESOLVE_DIR";
@@ -40,11 +40,13 @@ impl Resolver {
             }
             limits::RESOLVER_BYTES.admit(found.len()).map_err(|past| format!("it has {past}"))?;
             let bytes = fs::read(path).map_err(|error| error.to_string())?;
-            if bytes.contains(&0) {
-                return Err("it is not UTF-8 text; save it as that".into());
+            // A comment in an old encoding does no harm, so bytes that are not UTF-8 may pass.
+            let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+            if text.contains('\0') {
+                return Err(text_file::NOT_TEXT.into());
             }
             let path = path::absolute(path).map_err(|error| error.to_string())?;
-            Ok(Self::parse(&String::from_utf8_lossy(&bytes), path.parent().unwrap_or(&path)))
+            Ok(Self::parse(&text, path.parent().unwrap_or(&path)))
         };
         Some(
             read()

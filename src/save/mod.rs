@@ -1,6 +1,8 @@
 //! Saves a transmittal in whichever format a file's name says, all or nothing.
 
 mod baseline;
+mod claim;
+mod neighbours;
 mod salvage;
 mod staged;
 mod stf;
@@ -11,6 +13,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use self::claim::Claim;
 pub use self::salvage::Obstacle;
 pub(crate) use self::salvage::salvage;
 use self::staged::{Disk, RealDisk, Staged};
@@ -35,11 +38,15 @@ use crate::wording::Flag;
 /// ```
 ///
 /// # Errors
-/// If the format is unknown or one for [`export`](crate::export), an object or its bulk data is
-/// damaged, a data file's name belongs to another transmittal, or the files cannot be written. Also
-/// if [`open_linked`](crate::open_linked) has joined the transmittal with others.
+/// If the format is unknown or one for [`export`](crate::export), a name belongs to another
+/// transmittal's data file, another writer keeps the file, or it cannot be written. Also if
+/// [`open_linked`](crate::open_linked) has joined the transmittal with others, or for any
+/// [`Obstacle`] that would stop a conversion: damage, half a link, or a reference to no object.
 pub fn save(transmittal: &Transmittal, path: impl AsRef<Path>) -> Result<(), SaveError> {
     let destination = Destination::new(path.as_ref(), None, Existing::Replace)?;
+    if let Some(fault) = &transmittal.first_fault {
+        return Err(destination.error(Cause::Faulty(fault.clone())));
+    }
     match transmittal.unsound().next() {
         Some(object) => Err(destination.error(Cause::Damaged(transmittal.id(object).to_string()))),
         None => destination.save(transmittal),
@@ -84,17 +91,37 @@ impl<'a> Destination<'a> {
         self.format
     }
 
-    /// The side files go first, so the file never names one that is not there.
     pub fn save_export(&self, export: &Export) -> Result<(), SaveError> {
+        self.save_bytes(&export.main, &export.side_files)
+    }
+
+    /// The side files go first, so the file never names one that is not there.
+    pub fn save_bytes(
+        &self,
+        main: &[u8],
+        side_files: &[(String, Vec<u8>)],
+    ) -> Result<(), SaveError> {
         let write = || {
-            let target = target(self.path, self.existing)?;
-            let files = export
-                .side_files
-                .iter()
-                .map(|(name, content)| (target.with_file_name(name), content));
-            let staged = files.chain([(target.clone(), &export.main)]).map(|(path, content)| {
-                Staged::write(&RealDisk, &path, |out| out.write_all(content))
-            });
+            let (target, claim) = claim(self.path, Some(self.format), self.existing)?;
+            claim.sweep(|_| false);
+            let mut files = Vec::new();
+            for (name, content) in side_files {
+                let path = target.with_file_name(name);
+                match fs::symlink_metadata(&path) {
+                    Ok(_) if path.is_file() && fs::read(&path)? == *content => continue,
+                    // Its name is a digest, so someone has edited it, and another scene may use it.
+                    Ok(_) if self.existing == Existing::Keep => {
+                        Err(Cause::SideFileDiffers(name.clone()))?
+                    }
+                    Ok(_) => neighbours::refuse_data_file(&path)?,
+                    Err(_) => {}
+                }
+                files.push((path, content.as_slice()));
+            }
+            let staged =
+                files.into_iter().chain([(target.clone(), main)]).map(|(path, content)| {
+                    Staged::write(&RealDisk, &claim, &path, |out| out.write_all(content))
+                });
             for file in staged.collect::<Result<Vec<_>, _>>()? {
                 file.commit()?;
             }
@@ -107,13 +134,13 @@ impl<'a> Destination<'a> {
         if transmittal.links.is_joined {
             return Err(Cause::Linked);
         }
-        let target = target(self.path, self.existing)?;
+        let (target, claim) = claim(self.path, Some(self.format), self.existing)?;
         match self.format {
             Format::Stf => {
                 let writer = Writer::new(transmittal, stf::name(&target)?)?;
-                stf::save(disk, writer, &target, self.existing)
+                stf::save(disk, &claim, writer, &target, self.existing)
             }
-            format => replace(disk, &target, |out| write_stream(transmittal, format, out)),
+            format => replace(disk, &claim, &target, |out| write_stream(transmittal, format, out)),
         }
     }
 
@@ -127,12 +154,30 @@ fn target(path: &Path, existing: Existing) -> Result<PathBuf, Cause> {
     match fs::metadata(path) {
         Ok(found) if found.is_dir() => return Err(Cause::Folder),
         Ok(found) if !found.is_file() => return Err(Cause::NotRegular),
-        Ok(_) if existing == Existing::Keep => return Err(Cause::Exists),
         Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error.into()),
         _ => {}
     }
     let target = staged::follow_links(path)?;
-    if staged::folder(&target).is_dir() { Ok(target) } else { Err(Cause::NoFolder) }
+    if !staged::folder(&target).is_dir() {
+        return Err(Cause::NoFolder);
+    }
+    neighbours::refuse_data_file(&target)?;
+    if target != path {
+        neighbours::refuse_data_file(path)?;
+    }
+    if existing == Existing::Keep && target.exists() { Err(Cause::Exists) } else { Ok(target) }
+}
+
+/// The [`target`], with the sole right to write it.
+fn claim(
+    path: &Path,
+    format: Option<Format>,
+    existing: Existing,
+) -> Result<(PathBuf, Claim), Cause> {
+    let target = target(path, existing)?;
+    let claim = Claim::new(&target, format)?;
+    // Another writer may have made the file meanwhile.
+    self::target(&target, existing).map(|_| (target, claim))
 }
 
 /// Writes a format that is a single file.
@@ -161,18 +206,20 @@ pub(crate) fn replace_file(
     path: &Path,
     write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
 ) -> Result<(), SaveError> {
-    let target = target(path, Existing::Replace);
-    let written = target.and_then(|target| replace(&RealDisk, &target, write));
+    let claimed = claim(path, None, Existing::Replace);
+    let written = claimed.and_then(|(target, claim)| replace(&RealDisk, &claim, &target, write));
     written.map_err(|cause| SaveError::new(path, cause))
 }
 
 /// Replaces one file, all or nothing.
 fn replace(
     disk: &dyn Disk,
+    claim: &Claim,
     target: &Path,
     write: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
 ) -> Result<(), Cause> {
-    Staged::write(disk, target, write)?.commit()?;
+    claim.sweep(|_| false);
+    Staged::write(disk, claim, target, write)?.commit()?;
     staged::sync_folder(target).map_err(Cause::Untidy)
 }
 
@@ -203,6 +250,17 @@ enum Cause {
     Write(#[from] WriteError),
     #[error("it cannot be written: object {0} is damaged or lists one that is")]
     Damaged(String),
+    #[error(
+        "nothing was written, since {0}; {salvage} writes the rest",
+        salvage = Flag::Option("SaveOptions::salvage")
+    )]
+    Faulty(String),
+    #[error("it is being written by another save; try again when that has ended")]
+    Busy,
+    #[error("this names a data file of {0:?}; choose another name")]
+    IsDataFile(String),
+    #[error("its side file {0:?} exists with other content; add {replace} to replace it", replace = Flag::Option("SaveOptions::replace"))]
+    SideFileDiffers(String),
     #[error(transparent)]
     UnknownFormat(#[from] UnknownFormat),
     #[error("the transmittal was joined with those that it links to; open it without links")]
@@ -226,8 +284,8 @@ enum Cause {
     #[error("its data file would replace {0:?}, which is not its own; choose another name")]
     NameTaken(String),
     #[error(
-        "the new transmittal is in place and whole, but tidying up failed: {0}; keep the .tmp \
-         files beside it until it has been saved again"
+        "the new transmittal is in place and whole, but tidying up failed: {0}; it may be using \
+         the .tmp files beside it, which the next save clears"
     )]
     Untidy(io::Error),
 }

@@ -6,8 +6,11 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-/// Ends the name of every temporary file.
-pub(super) const SUFFIX: &str = ".tmp";
+use super::claim::Claim;
+
+/// Ends the name of every temporary file, so that it cannot be taken for a user's.
+pub(super) const SUFFIX: &str = ".sedris.tmp";
+pub(super) const RANDOM_LETTERS: usize = 6;
 
 /// The most symbolic links that are followed in a row, as on Linux.
 const MAX_LINKS: usize = 40;
@@ -31,6 +34,7 @@ impl Disk for RealDisk {}
 /// A whole, synced file under a temporary name. Dropping it removes it.
 pub(super) struct Staged<'d> {
     disk: &'d dyn Disk,
+    claim: &'d Claim,
     temporary: TempPath,
     target: PathBuf,
 }
@@ -39,21 +43,23 @@ impl<'d> Staged<'d> {
     /// Writes what is to become `target`, with the permissions of the file that is there.
     pub fn write<E: From<io::Error>>(
         disk: &'d dyn Disk,
+        claim: &'d Claim,
         target: &Path,
         write: impl FnOnce(&mut BufWriter<File>) -> Result<(), E>,
     ) -> Result<Self, E> {
-        Self::write_like(disk, target, permissions(target), write)
+        Self::write_like(disk, claim, target, permissions(target), write)
     }
 
     pub fn write_like<E: From<io::Error>>(
         disk: &'d dyn Disk,
+        claim: &'d Claim,
         target: &Path,
         permissions: Option<Permissions>,
         write: impl FnOnce(&mut BufWriter<File>) -> Result<(), E>,
     ) -> Result<Self, E> {
         disk.step()?;
         // Unlike tempfile's own way, this leaves a new file's mode to the umask.
-        let (file, temporary) = make_beside(target, |path| File::create_new(path))?;
+        let (file, temporary) = make_beside(claim, target, |path| File::create_new(path))?;
         if let Some(permissions) = permissions
             && permissions != file.metadata()?.permissions()
         {
@@ -63,17 +69,19 @@ impl<'d> Staged<'d> {
         write(&mut out)?;
         disk.step()?;
         out.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
-        Ok(Self { disk, temporary, target: target.into() })
+        Ok(Self { disk, claim, temporary, target: target.into() })
     }
 
     /// The same content under a second temporary name.
     pub fn twin(&self) -> io::Result<Self> {
-        let Self { disk, temporary, target } = self;
+        let Self { disk, claim, temporary, target } = self;
         disk.step()?;
-        match make_beside(target, |link| disk.hard_link(temporary, link)) {
-            Ok(((), temporary)) => Ok(Self { disk: *disk, temporary, target: target.clone() }),
+        match make_beside(claim, target, |link| disk.hard_link(temporary, link)) {
+            Ok(((), temporary)) => {
+                Ok(Self { disk: *disk, claim, temporary, target: target.clone() })
+            }
             // FAT and many network file systems have no hard links.
-            Err(_) => Self::write_like(*disk, target, permissions(temporary), |out| {
+            Err(_) => Self::write_like(*disk, claim, target, permissions(temporary), |out| {
                 io::copy(&mut File::open(temporary)?, out).map(drop)
             }),
         }
@@ -96,16 +104,15 @@ impl<'d> Staged<'d> {
     }
 }
 
-/// Makes `NAME.XXXXXX.tmp`. It is not hidden, since a kill can leave it there.
+/// Makes `NAME.XXXXXX.sedris.tmp`. It is not hidden, since a kill can leave it there.
 fn make_beside<T>(
+    claim: &Claim,
     target: &Path,
     make: impl FnMut(&Path) -> io::Result<T>,
 ) -> io::Result<(T, TempPath)> {
-    let stem = target.file_stem().unwrap_or_default().to_string_lossy();
-    let prefix = format!("{}.", &stem[..stem.floor_char_boundary(200)]);
-    let made =
-        tempfile::Builder::new().prefix(&prefix).suffix(SUFFIX).make_in(folder(target), make);
-    Ok(made?.into_parts())
+    let mut names = tempfile::Builder::new();
+    names.prefix(&claim.prefix).rand_bytes(RANDOM_LETTERS).suffix(SUFFIX);
+    Ok(names.make_in(folder(target), make)?.into_parts())
 }
 
 pub(super) fn permissions(path: &Path) -> Option<Permissions> {

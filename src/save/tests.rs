@@ -49,7 +49,7 @@ fn save_on(disk: &dyn Disk, transmittal: &Transmittal, path: &Path) -> Result<()
     match destination.format {
         Format::Stf => {
             let writer = Writer::with_file_bytes(transmittal, stf::name(path)?, 1)?;
-            stf::save(disk, writer, path, Existing::Replace)
+            stf::save(disk, &Claim::new(path, Some(Format::Stf))?, writer, path, Existing::Replace)
         }
         _ => destination.write(disk, transmittal),
     }
@@ -87,7 +87,7 @@ fn interrupt_every_step(name: &str, old: Option<usize>, new: usize, has_links: b
             Err(Cause::Untidy(_)) => {
                 assert_eq!(whole_blocks(&path), Some(new));
                 save_on(&RealDisk, &transmittal, &path).unwrap();
-                assert!(files(&clean).iter().all(|(name, bytes)| files(&folder)[name] == *bytes));
+                assert!(files(&folder) == files(&clean), "step {failing_step} left litter");
             }
             Err(_) => assert!(files(&folder) == before, "step {failing_step} left a change"),
         }
@@ -107,21 +107,54 @@ fn stf_is_whole_at_every_step_without_hard_links() {
 }
 
 #[test]
-fn what_a_kill_leaves_can_be_saved_over() {
-    let (folder, transmittal) = (tempdir().unwrap(), blocks(2));
-    let path = folder.path().join("a.stf");
-    save_on(&RealDisk, &blocks(3), &path).unwrap();
-    let watch = || {
-        let left = tempdir().unwrap();
-        for (name, bytes) in files(&folder) {
-            fs::write(left.path().join(name), bytes).unwrap();
+fn the_next_save_clears_what_a_kill_leaves() {
+    // A root file that was renamed has data files that no name ties to it.
+    for (name, first_name) in [("a.stf", "a.stf"), ("a.stf", "b.stf"), ("a.drm", "a.drm")] {
+        let ([folder, clean], retry) = ([(); 2].map(|()| tempdir().unwrap()), blocks(1));
+        let path = folder.path().join(name);
+        save_on(&RealDisk, &blocks(3), &folder.path().join(first_name)).unwrap();
+        fs::rename(folder.path().join(first_name), &path).unwrap();
+        save_on(&RealDisk, &retry, &clean.path().join(name)).unwrap();
+        for mine in ["a.backup.tmp", "a.drm.backup.tmp", "a_00007.stf", "b.AbCdEf.sedris.tmp"] {
+            [&folder, &clean]
+                .iter()
+                .for_each(|it| fs::write(it.path().join(mine), "mine").unwrap());
         }
-        save_on(&RealDisk, &transmittal, &left.path().join("a.stf")).unwrap();
-        assert_eq!(whole_blocks(&left.path().join("a.stf")), Some(2));
+        let watch = || {
+            let left = tempdir().unwrap();
+            for (name, bytes) in files(&folder) {
+                fs::write(left.path().join(name), bytes).unwrap();
+            }
+            save_on(&RealDisk, &retry, &left.path().join(name)).unwrap();
+            assert!(files(&left) == files(&clean), "{:?}", files(&left).keys());
+        };
+        let disk = Faulty {
+            steps: Cell::new(0),
+            failing_step: usize::MAX,
+            has_links: true,
+            watch: &watch,
+        };
+        save_on(&disk, &blocks(2), &path).unwrap();
+    }
+}
+
+#[test]
+fn at_every_step_a_rival_has_to_wait_and_a_stranger_does_not() {
+    let folder = tempdir().unwrap();
+    let watch = || {
+        let claim = |name: &str, format| {
+            Claim::within(std::time::Duration::ZERO, &folder.path().join(name), Some(format))
+        };
+        for rival in ["a.stf", "A.STF", "a.bin", "a_00000.stf"] {
+            assert!(matches!(claim(rival, Format::Stf), Err(Cause::Busy)), "{rival}");
+        }
+        claim("a.drm", Format::Text).unwrap().sweep(|_| false);
+        claim("a.b.stf", Format::Stf).unwrap().sweep(|_| false);
     };
     let disk =
         Faulty { steps: Cell::new(0), failing_step: usize::MAX, has_links: true, watch: &watch };
-    save_on(&disk, &transmittal, &path).unwrap();
+    save_on(&disk, &blocks(1), &folder.path().join("a.stf")).unwrap();
+    assert!(files(&folder).keys().eq(["a.stf", "a_00000.stf"]));
 }
 
 #[test]

@@ -28,6 +28,7 @@ mod package;
 mod primitives;
 mod queries;
 mod rules;
+mod saving;
 mod scene;
 mod scenegraph_read;
 mod scenegraph_write;

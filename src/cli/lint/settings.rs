@@ -1,7 +1,7 @@
 //! The settings for a file: the defaults, then `sedris.toml`, then the flags.
 
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use super::config;
 use crate::cli::Outcome;
@@ -65,7 +65,8 @@ impl SettingFlags {
         let mut settings = Settings::default();
         if let Some(path) = self.config_for(file) {
             let shown = path.display();
-            let text = fs::read_to_string(&path).map_err(|error| format!("{shown}: {error}"))?;
+            let text =
+                crate::text_file::read(&path).map_err(|error| format!("{shown}: {error}"))?;
             settings = config::parse(&text).map_err(|mistake| format!("{shown}:{mistake}"))?;
             settings.config = Some(path);
         }

@@ -36,6 +36,11 @@ pub(crate) fn write(transmittal: &Transmittal, out: &mut dyn Write) -> Result<()
         let bulk = object.bulk().map_err(|error| {
             WriteError::Content(format!("the bulk data of {object} is unreadable: {error}"))
         })?;
+        if let Some(Bulk::Table(_)) = bulk.as_deref() {
+            crate::encoding::admit_cells(object.table_shape().unwrap_or_default()).map_err(
+                |cause| WriteError::Content(format!("the bulk data of {object} {cause}")),
+            )?;
+        }
         put(&mut out, before, Record { ids, object, bulk: bulk.as_deref() })?;
         before = ",\n";
     }

@@ -1,6 +1,7 @@
 //! The SEDRIS Transmittal Format 4.1: a root file, and data files of compressed blocks.
 
 mod read;
+mod weight;
 mod write;
 
 pub(crate) use read::{Listing, StfError, read};

@@ -1,8 +1,10 @@
 //! The text form, `.drm`, which `docs/text-form.md` describes.
 
+mod patch;
 mod read;
 mod write;
 
+pub(crate) use patch::patch;
 #[cfg(feature = "cli")]
 pub(crate) use read::{Diagnostic, locate};
 pub(crate) use read::{TextError, read};

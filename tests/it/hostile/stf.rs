@@ -117,7 +117,7 @@ fn tables_share_one_allowance_in_the_order_of_the_file() {
     let document = sedris::open(input.path("in.stf")).unwrap();
     let tables = document.transmittal().objects().filter(|it| it.is_a(sedris::Class::DataTable));
     let tables: Vec<_> = tables.collect();
-    assert!(tables[59].bulk().unwrap_err().to_string().contains("`expansion`"));
+    assert!(tables[59].bulk().unwrap_err().to_string().contains("set_limit(\"expansion\""));
     assert!(tables[0].bulk().unwrap().is_some());
 }
 

@@ -1,33 +1,28 @@
 //! Refuses a transmittal that would decode to far more memory than the size of its files suggests.
 //!
 //! Limits on one block or table are not enough, since a small file can have thousands of each.
-//! A *weight* here is an estimate of decoded bytes, made without decoding.
+//!
+//! Flat terrain compresses as well as a bomb does. But a tile of the usual size is decoded only on
+//! request, and deflate bounds what it can be, so the first reading of each is free.
+
+use rustc_hash::FxHashSet;
 
 use super::archive::Archive;
 use super::block::{self, Slot};
 use super::bulk::StoredInternal;
 use super::data_file::{DataFile, Inflater, StoredBlock};
 use super::record;
-use crate::encoding::stf::BLOCK_HEADER;
+use crate::encoding::stf::{BLOCK_HEADER, weight};
 use crate::graph::{Handle, Object, SLOTS_PER_BLOCK};
 use crate::limits::{self, PastLimit};
 use crate::schema::Class;
 
-/// The weights of a slot, of a byte of an object's record and of a table's cell.
-const SLOT: u64 = 16;
-const RECORD_BYTE: u64 = 8;
-const CELL: u64 = 8;
-
-/// A block that was compressed by more than this has its header read, to see if it holds objects.
-const USUAL_RATIO: u64 = 16;
-
-/// Parameters and columns share blocks of up to this size, which are inflated again for each.
-const SHARED_BLOCK: u64 = 32 << 10;
-const SHARED_READ: u64 = 1 << 10;
+/// The block of a tile of the usual size is no larger.
+const USUAL_TILE: u64 = 128 << 10;
 
 /// Admits all the blocks of a transmittal, or none.
 pub(super) fn admit_blocks(archive: &Archive) -> Result<(), PastLimit> {
-    let (mut inflater, mut weight) = (Inflater::new(), 0);
+    let (mut inflater, mut total) = (Inflater::new(), 0);
     let mut holds_records = |file: &DataFile, block: StoredBlock| {
         let start = inflater.prefix(file, block, BLOCK_HEADER).unwrap_or_default();
         block::header(start, archive.order).is_ok_and(|(_, header)| header.bulk_only().is_none())
@@ -35,12 +30,17 @@ pub(super) fn admit_blocks(archive: &Archive) -> Result<(), PastLimit> {
     for file in &archive.files {
         for &block in &file.blocks {
             let (stored, inflated) = file.sizes(block);
-            let is_heavy = inflated > USUAL_RATIO * stored && holds_records(file, block);
-            weight += SLOT * u64::from(SLOTS_PER_BLOCK);
-            weight += if is_heavy { RECORD_BYTE * inflated } else { inflated };
+            total += weight::SLOTS;
+            total += if !weight::is_dense(stored, inflated) || holds_records(file, block) {
+                weight::records(stored, inflated)
+            } else if inflated > USUAL_TILE {
+                inflated
+            } else {
+                stored
+            };
         }
     }
-    limits::admit_expansion(weight, archive.stored_size())
+    limits::admit_expansion(total, archive.stored_size())
 }
 
 /// The bulk data of one owner, as its fields and components describe it.
@@ -53,13 +53,7 @@ pub(super) struct DeclaredBulk {
 
 impl DeclaredBulk {
     pub fn new(owner: Object, parts: Vec<StoredInternal>) -> Self {
-        let is_table = owner.is_a(Class::DataTable);
-        let lengths = match is_table {
-            true => owner.table_shape().unwrap_or_default(),
-            false => owner.mesh_shape().into(),
-        };
-        let weight = lengths.iter().fold(CELL, |weight, &it| weight.saturating_mul(it as u64));
-        Self { parts, is_table, weight }
+        Self { parts, is_table: owner.is_a(Class::DataTable), weight: weight::cells(owner) }
     }
 }
 
@@ -69,7 +63,13 @@ pub(super) fn admit_bulk(
     declared: &[DeclaredBulk],
 ) -> Vec<Result<(), PastLimit>> {
     let stored = archive.stored_size();
-    let mut allowance = Allowance { archive, stored, inflater: Inflater::new(), admitted: 0 };
+    let mut allowance = Allowance {
+        archive,
+        stored,
+        inflater: Inflater::new(),
+        admitted: 0,
+        read: FxHashSet::default(),
+    };
     declared.iter().map(|bulk| allowance.admit(bulk)).collect()
 }
 
@@ -79,6 +79,8 @@ struct Allowance<'a> {
     stored: u64,
     inflater: Inflater,
     admitted: u64,
+    /// The blocks of the tiles so far.
+    read: FxHashSet<u32>,
 }
 
 impl Allowance<'_> {
@@ -88,7 +90,7 @@ impl Allowance<'_> {
             let more = if bulk.is_table {
                 // Listing a column's tiles inflates a block, so that counts even if it is refused.
                 self.take(shared(self.archive, part))?;
-                self.tiles(part).map_or(0, |tiles| tiles.max(bulk.weight))
+                self.column(part, bulk.weight).unwrap_or(0)
             } else {
                 piece(self.archive, (part, parameters))
             };
@@ -102,8 +104,8 @@ impl Allowance<'_> {
         limits::admit_expansion(total, self.stored).map(|()| self.admitted = total)
     }
 
-    /// What reading a column's tiles weighs, if it has any. Decoding will say what is damaged.
-    fn tiles(&mut self, column: Handle) -> Option<u64> {
+    /// What reading a column weighs, if it has tiles. Decoding will say what is damaged.
+    fn column(&mut self, column: Handle, mut cells: u64) -> Option<u64> {
         let archive = self.archive;
         let (file, block) = archive.block_of(column)?;
         let place = archive.place(column);
@@ -112,11 +114,18 @@ impl Allowance<'_> {
         let mut weight = None;
         record::lists(record, archive.origin(place), &mut |_, tile, parameters: Option<_>| {
             let parameters = parameters.and_then(|it| archive.resolve(it).ok());
-            let more = archive.resolve(tile).map_or(0, |tile| piece(archive, (tile, parameters)));
+            let more = archive.resolve(tile).map_or(0, |tile| {
+                let size = block_size(archive, tile);
+                let is_free = size <= USUAL_TILE && self.read.insert(tile.0 / SLOTS_PER_BLOCK);
+                let free = if is_free { size } else { 0 };
+                // A raw cell takes at least half of what it weighs. A packed one takes far less.
+                cells = cells.saturating_sub(2 * free);
+                piece(archive, (tile, parameters)) - free
+            });
             weight = Some(more.saturating_add(weight.unwrap_or(0)));
         })
         .ok()?;
-        weight
+        weight.map(|tiles: u64| tiles.max(cells))
     }
 }
 
@@ -126,7 +135,7 @@ fn piece(archive: &Archive, (data, parameters): StoredInternal) -> u64 {
 }
 
 fn shared(archive: &Archive, record: Handle) -> u64 {
-    Some(block_size(archive, record)).filter(|&size| size > SHARED_BLOCK).unwrap_or(SHARED_READ)
+    weight::shared_read(block_size(archive, record))
 }
 
 fn block_size(archive: &Archive, slot: Handle) -> u64 {

@@ -6,9 +6,10 @@ use std::ops::Range;
 use super::primitive::Put;
 use super::tiling::{PIECE_BYTES, Tiling};
 use super::{record, refusal};
-use crate::encoding::WriteError;
 use crate::encoding::stf::Internal;
+use crate::encoding::{WriteError, admit_cells};
 use crate::graph::{Bulk, CellKind, Column, Mesh, Object};
+use crate::limits;
 use crate::schema::Class;
 
 /// An internal object that shares a block with others.
@@ -49,21 +50,25 @@ impl Internals {
     /// Adds an owner's internal objects, and returns those that end its component list.
     pub fn plan(&mut self, owner: Object) -> Result<Vec<PlannedInternal>, WriteError> {
         let parts = match &*decode(owner)? {
-            Bulk::Image(levels) => Ok(self.image(levels)),
+            Bulk::Image(levels) => self.image(levels),
             Bulk::Mesh(mesh) => self.mesh(owner, mesh),
             Bulk::Table(columns) => self.table(owner, columns),
         };
         parts.map_err(|cause| refusal(format!("the bulk data of {owner} {cause}")))
     }
 
-    fn image(&mut self, levels: &[Option<Vec<u8>>]) -> Vec<PlannedInternal> {
+    fn image(&mut self, levels: &[Option<Vec<u8>>]) -> Result<Vec<PlannedInternal>, String> {
+        let bytes: usize = levels.iter().flatten().map(Vec::len).sum();
+        if bytes as u64 > 2 * limits::BLOCK_BYTES.get() {
+            return Err("has over twice the bytes of the limit block-bytes".into());
+        }
         // The reference's C++ API cannot load an Image that lists an empty slot.
         let listed = levels.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         let level = |(index, level): (usize, &Option<Vec<u8>>)| match level {
             Some(texels) => self.add_piece(Piece::Level { index, bytes: texels.len() }, None),
             None => PlannedInternal::Small(self.add_small(SmallInternal::Unwritten)),
         };
-        levels[..listed].iter().enumerate().map(level).collect()
+        Ok(levels[..listed].iter().enumerate().map(level).collect())
     }
 
     fn mesh(&mut self, owner: Object, mesh: &Mesh) -> Result<Vec<PlannedInternal>, String> {
@@ -72,6 +77,7 @@ impl Internals {
         if tables.iter().flat_map(|(_, table)| *table).any(|table| table.len() != faces * width) {
             return Err(format!("is not {faces} rows of {width} numbers"));
         }
+        admit_cells([faces, width])?;
         let step = PIECE_BYTES.checked_div(4 * width).unwrap_or(faces).max(1);
         let mut parts = Vec::new();
         for first in (0..faces.max(1)).step_by(step) {
@@ -94,6 +100,7 @@ impl Internals {
         columns: &[Option<Column>],
     ) -> Result<Vec<PlannedInternal>, String> {
         let shape = owner.table_shape().filter(|shape| !shape.is_empty()).ok_or("has no Axis")?;
+        admit_cells(shape.iter().copied().chain([columns.len().max(1)]))?;
         let mut descriptions = owner.components_of(Class::TablePropertyDescription);
         let mut parts = Vec::new();
         for (index, column) in columns.iter().enumerate() {

@@ -12,10 +12,10 @@ use rustc_hash::FxHashMap;
 use super::bulk::{Internals, Piece, PlannedInternal, SmallInternal};
 use super::refusal;
 use crate::encoding::WriteError;
-use crate::encoding::stf::{BLOCK_HEADER, MAX_BLOCKS};
+use crate::encoding::stf::{BLOCK_HEADER, MAX_BLOCKS, weight};
 use crate::graph::{Canonical, End, External, Handle, Object, SLOTS_PER_BLOCK, Transmittal};
 use crate::limits;
-use crate::schema::Role;
+use crate::schema::{Class, Role};
 
 const SLOTS: usize = SLOTS_PER_BLOCK as usize;
 const BLOCKS_PER_JOB: usize = 32;
@@ -120,7 +120,58 @@ impl<'a> Layout<'a> {
         // Whatever is written must open again.
         (self.sizes.iter().try_for_each(|&size| limits::BLOCK_BYTES.admit(size)))
             .and(limits::OBJECTS.admit(self.sizes.len() * SLOTS + self.externals.len()))
+            .and(self.owners.iter().try_for_each(|&(owner, _)| {
+                let parts = &self.parts[&self.object(owner).handle()];
+                limits::BULK_BYTES.admit(self.reading(parts, &|size| size))
+            }))
             .map_err(|past| refusal(format!("it would have {past}")))
+    }
+
+    /// At least what a reader takes all the bulk data to weigh.
+    pub fn bulk_weight(&self) -> u64 {
+        let of_owner = |&(owner, _): &(u32, _)| {
+            let owner = self.object(owner);
+            let (parts, cells) = (&self.parts[&owner.handle()], weight::cells(owner));
+            let reading = |parts: &[_]| self.reading(parts, &weight::shared_read);
+            if !owner.is_a(Class::DataTable) {
+                return cells + reading(parts);
+            }
+            let of_column = |&column: &PlannedInternal| {
+                let (whole, tiles) = (reading(&[column]), self.tiles(column));
+                whole + if tiles.is_empty() { 0 } else { cells.saturating_sub(reading(tiles)) }
+            };
+            parts.iter().map(of_column).sum()
+        };
+        self.owners.iter().map(of_owner).sum()
+    }
+
+    /// At least the bytes that are inflated to read `parts`, with a `cost` for a shared block.
+    fn reading(&self, parts: &[PlannedInternal], cost: &dyn Fn(u64) -> u64) -> u64 {
+        let size = |index| self.sizes[(self.canonical.order.len() + index) / SLOTS];
+        let shared = |index| cost(size(index));
+        let of_part = |&part: &PlannedInternal| match part {
+            PlannedInternal::Small(index)
+                if let SmallInternal::Unwritten = self.internals.small[index] =>
+            {
+                size(index)
+            }
+            PlannedInternal::Small(index) => shared(index) + self.reading(self.tiles(part), cost),
+            PlannedInternal::Piece { index, parameters } => {
+                self.sizes[self.shared_blocks() + index] + parameters.map_or(0, shared)
+            }
+        };
+        parts.iter().map(of_part).sum()
+    }
+
+    fn tiles(&self, part: PlannedInternal) -> &[PlannedInternal] {
+        match part {
+            PlannedInternal::Small(index)
+                if let SmallInternal::Column(tiles) = &self.internals.small[index] =>
+            {
+                tiles
+            }
+            _ => &[],
+        }
     }
 
     fn record_bound(&self, slot: u32) -> Result<usize, WriteError> {
@@ -178,7 +229,7 @@ impl<'a> Layout<'a> {
         (self.canonical.order.len() + self.internals.small.len()) as u32
     }
 
-    fn shared_blocks(&self) -> usize {
+    pub fn shared_blocks(&self) -> usize {
         (self.shared_slots() as usize).div_ceil(SLOTS)
     }
 

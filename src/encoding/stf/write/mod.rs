@@ -12,17 +12,17 @@ mod tests;
 mod tiling;
 
 use std::collections::VecDeque;
-use std::io::{self, Seek, Write};
+use std::io::{self, Read, Seek, Write};
 
 use xxhash_rust::xxh3::Xxh3;
 
 use self::block::Deflated;
 use self::layout::{Job, Layout};
 use self::primitive::Put;
-use super::{DATA_MAGIC, NAME_SLOT, VERSION};
+use super::{DATA_MAGIC, NAME_SLOT, VERSION, weight};
 use crate::encoding::WriteError;
 use crate::graph::Transmittal;
-use crate::parallel;
+use crate::{limits, parallel};
 
 const DATA_HEADER: usize = 21 + NAME_SLOT;
 
@@ -43,6 +43,16 @@ pub(crate) struct Writer<'a> {
     files_written: usize,
     /// Of every block written, for the unique id.
     digest: Xxh3,
+    tally: Tally,
+}
+
+/// Of the blocks written so far.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    blocks: usize,
+    stored: u64,
+    /// At least what a reader takes them to weigh.
+    weight: u64,
 }
 
 impl<'a> Writer<'a> {
@@ -59,7 +69,15 @@ impl<'a> Writer<'a> {
         let layout = Layout::new(transmittal, file_bytes)?;
         root_file::check_names(&layout, root_name)?;
         let (jobs, surplus) = (layout.jobs().collect(), VecDeque::new());
-        Ok(Self { layout, root_name, jobs, surplus, files_written: 0, digest: Xxh3::new() })
+        Ok(Self {
+            layout,
+            root_name,
+            jobs,
+            surplus,
+            files_written: 0,
+            digest: Xxh3::new(),
+            tally: Tally::default(),
+        })
     }
 
     pub fn data_file_count(&self) -> usize {
@@ -72,16 +90,25 @@ impl<'a> Writer<'a> {
             (self.data_file_count(), self.layout.blocks_per_file[self.files_written]);
         let (mut places, mut sizes, mut end) = (Vec::new(), Vec::new(), DATA_HEADER);
         out.write_all(&[0; DATA_HEADER])?;
-        let mut digest = self.digest.clone();
+        let (mut digest, mut tally) = (self.digest.clone(), self.tally);
+        let shared_blocks = self.layout.shared_blocks();
         self.next_blocks(|Deflated { bytes, inflated_size }| {
             digest.update(&bytes);
+            tally.add(bytes.len() as u64, inflated_size.into(), tally.blocks < shared_blocks);
             places.u32(bytes.len() as u32);
             places.u32(end as u32);
             sizes.u32(inflated_size);
             end += bytes.len();
             out.write_all(&bytes)
         })?;
-        self.digest = digest;
+        (self.digest, self.tally) = (digest, tally);
+        if self.files_written + 1 == files {
+            // Content of nearly one value compresses so well that a reader would take it for a
+            // bomb. Unused bytes before the tables prevent that, and no reader looks at them.
+            let least = limits::least_stored(tally.weight.max(self.layout.bulk_weight()));
+            end += io::copy(&mut io::repeat(0).take(least.saturating_sub(tally.stored)), out)?
+                as usize;
+        }
         // Listing every file makes a file's index its number, so blocks need not agree on a table.
         let referenced_files = (0..files as u16).flat_map(u16::to_le_bytes).collect();
 
@@ -125,6 +152,16 @@ impl<'a> Writer<'a> {
         });
         let encode = |job| block::run(layout, &job);
         parallel::in_order_within(BYTES_AHEAD, jobs, encode, |blocks| write_wanted(blocks?))
+    }
+}
+
+impl Tally {
+    fn add(&mut self, stored: u64, inflated: u64, has_records: bool) {
+        let inflated = inflated.max(stored);
+        self.blocks += 1;
+        self.stored += stored;
+        self.weight += weight::SLOTS;
+        self.weight += if has_records { weight::records(stored, inflated) } else { inflated };
     }
 }
 

@@ -202,7 +202,7 @@ impl<'t> Reader<'t, '_> {
     }
 }
 
-fn kind(input: &str) -> (&str, LinkKind) {
+pub(super) fn kind(input: &str) -> (&str, LinkKind) {
     if let Some(rest) = input.strip_prefix("->") {
         (blank(rest), LinkKind::Associate)
     } else if let Some(rest) = input.strip_prefix("<->") {

@@ -10,6 +10,7 @@ mod locate;
 mod recover;
 mod token;
 mod value;
+pub(super) mod written;
 
 use std::path::Path;
 use std::string::FromUtf8Error;
@@ -27,7 +28,8 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Reads `bytes`, which came from `path`.
 pub(crate) fn read(path: &Path, mut bytes: Vec<u8>) -> Result<Document, TextError> {
-    if bytes.starts_with(BYTE_ORDER_MARK) {
+    let has_byte_order_mark = bytes.starts_with(BYTE_ORDER_MARK);
+    if has_byte_order_mark {
         bytes.drain(..BYTE_ORDER_MARK.len());
     }
     let text = String::from_utf8(bytes).map_err(not_utf8)?;
@@ -35,7 +37,9 @@ pub(crate) fn read(path: &Path, mut bytes: Vec<u8>) -> Result<Document, TextErro
     items::read(&text, &mut assembly);
     match assembly.finish().map_err(|mistakes| mistakes.detach(&text)) {
         Ok(Assembled { transmittal, starts, faults }) => {
-            let storage = Storage::Text(Arc::new(Source::new(text, starts)));
+            let mut source = Source::new(text, starts);
+            source.has_byte_order_mark = has_byte_order_mark;
+            let storage = Storage::Text(Arc::new(source));
             Ok(Document { path: path.into(), transmittal, storage, faults })
         }
         Err(mistakes) => Err(TextError::new(&Source::new(text, Vec::new()), mistakes)),

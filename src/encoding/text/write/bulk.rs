@@ -4,9 +4,30 @@ use std::{fmt, io};
 
 use super::fields::{Commas, rows};
 use super::page::Page;
+use crate::encoding::admit_cells;
 use crate::graph::{Bulk, Cell, CellKind, Column, Hex, Mesh, Object, Plain};
+use crate::schema::Class;
 
 const TEXEL_BYTES_PER_LINE: usize = 32;
+
+/// Refuses what would not be read back. Cells take their type from their description.
+pub(super) fn check(owner: Object, bulk: &Bulk) -> Result<(), String> {
+    let columns = match bulk {
+        Bulk::Image(_) => return Ok(()),
+        Bulk::Mesh(_) => return admit_cells(owner.mesh_shape()),
+        Bulk::Table(columns) => columns,
+    };
+    let mut descriptions = owner.components_of(Class::TablePropertyDescription);
+    columns.iter().try_for_each(|column| match (column, descriptions.next()) {
+        (Some(_), None) => Err("has more columns than Table Property Descriptions".into()),
+        (Some(column), Some(it))
+            if it.label("value_type").and_then(CellKind::of) != Some(column.kind) =>
+        {
+            Err(format!("has cells of another type than {it} says"))
+        }
+        _ => Ok(()),
+    })
+}
 
 pub(super) fn write(page: &mut Page, owner: Object, bulk: &Bulk) -> io::Result<()> {
     match bulk {

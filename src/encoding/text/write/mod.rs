@@ -135,6 +135,9 @@ fn print(
         Fragment::Bulk(owner) => {
             let unreadable = |error| WriteError::Content(format!("{owner}: {error}"));
             if let Some(bulk) = owner.bulk().map_err(unreadable)? {
+                bulk::check(owner, &bulk).map_err(|cause| {
+                    WriteError::Content(format!("the bulk data of {owner} {cause}"))
+                })?;
                 bulk::write(page, owner, &bulk)?;
             }
         }
