@@ -74,7 +74,7 @@ impl SaveOptions {
         Self { keep_text, ..self }
     }
 
-    /// The lux that a light's factor of 1 stands for, which is 1 if none is given. It must be
+    /// The lux that a light's factor of 1 stands for: by default as imported, or 1. It must be
     /// above 0. Only glTF has a unit of light, so other formats do not use it.
     pub fn lux(self, lux: f64) -> Self {
         Self { lux: Some(lux), ..self }

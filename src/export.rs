@@ -86,10 +86,11 @@ pub(crate) fn prepare(
     };
     export.gaps.splice(..0, document.damage());
     if let Some(foreign) = document.foreign() {
-        // Placeholders do not go out again, and a format's own laws come back to it as they were.
+        // Placeholders do not go out again, and a format's own laws of light, which are the losses
+        // that have an error, come back to it as they were.
         let lasts = |loss: &&Loss| match loss.treatment {
             Treatment::Dropped => true,
-            Treatment::Approximated => foreign.format != name,
+            Treatment::Approximated => foreign.format != name || loss.error.is_none(),
             Treatment::Supplied => false,
         };
         let regained: FxHashSet<_> =

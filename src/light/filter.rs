@@ -119,7 +119,6 @@ impl<'l> Filter<'l> {
     }
 
     /// Whether it can leave out rows.
-    #[cfg(feature = "cli")]
     pub fn narrows_rows(&self) -> bool {
         self.primitive.is_some()
             || self.below.is_some()

@@ -45,7 +45,7 @@ impl OpenOptions {
         Self { links: follow, ..self }
     }
 
-    /// The lux that a light's factor of 1 stands for, which is 1 if none is given. It must be
+    /// The lux that a light's factor of 1 stands for: by default what the file says, or 1. It must be
     /// above 0. Only glTF has a unit of light, so other formats do not use it.
     pub fn lux(mut self, lux: f64) -> Self {
         self.import.lux = Some(lux);

@@ -9,7 +9,7 @@ use glam::{DAffine3, DMat3, DQuat, DVec3, dvec3};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::support::{complaint, project, sedris, shared};
+use crate::support::{Folder, complaint, project, project_text, sedris, shared, stdout};
 
 const YARD: &str = "tests/data/export/yard.drm";
 
@@ -227,5 +227,21 @@ fn what_an_engine_has_no_place_for_is_reported() {
         "approximated: wireframe",
     ] {
         assert!(status == 0 && report.contains(loss), "{report}");
+    }
+}
+
+#[test]
+fn the_scale_of_lux_comes_back_and_another_keeps_the_candela() {
+    let folder = Folder::with("a.drm", project_text("transmittals/street.drm"));
+    let intensity = |name: &str| {
+        let gltf: Value = serde_json::from_str(&folder.read(name)).unwrap();
+        gltf["extensions"]["KHR_lights_punctual"]["lights"][0]["intensity"].as_f64().unwrap()
+    };
+    stdout(&mut folder.command("convert a.drm a.gltf --lux 50"));
+    for flags in ["", "--lux 683"] {
+        stdout(&mut folder.command(&format!("convert a.gltf b.stf --force {flags}")));
+        stdout(&mut folder.command("convert b.stf b.gltf --force"));
+        // A falloff is matched at the median primitive, and those are now triangles.
+        assert!((intensity("b.gltf") / intensity("a.gltf") - 1.0).abs() < 0.02, "{flags}");
     }
 }

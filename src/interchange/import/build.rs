@@ -19,7 +19,8 @@ use crate::schema::Class;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Settings {
     pub metadata: Metadata,
-    /// The lux that a factor of 1 stands for, if the format has that unit. `None` is 1.
+    /// The lux that a factor of 1 stands for, if the format has that unit. `None` is what the
+    /// file says, or else 1.
     pub lux: Option<f64>,
 }
 
@@ -55,6 +56,7 @@ struct Builder<'s> {
     /// By planned mesh: its Geometry Model, if it has one.
     models: Vec<Option<Handle>>,
     lux: f64,
+    exported_lux: Option<f64>,
 }
 
 impl Stage {
@@ -79,6 +81,7 @@ impl Stage {
             meshes: &meshes,
             models: Vec::new(),
             lux: settings.lux.or(self.lux).unwrap_or(1.0),
+            exported_lux: self.lux,
         };
         let source = Provenance {
             stem: &path.file_stem().unwrap_or_default().to_string_lossy(),
@@ -206,7 +209,14 @@ impl Builder<'_> {
                 continue;
             };
             self.draft.enclose([position]);
-            let source = light.add_to(&mut self.draft, union, matrix, self.lux, losses)?;
+            let source = light.add_to(
+                &mut self.draft,
+                union,
+                matrix,
+                self.lux,
+                self.exported_lux,
+                losses,
+            )?;
             self.foreign.lights.insert(source, light.native.clone());
         }
         Ok(())

@@ -12,23 +12,25 @@ use crate::interchange::drm_light::{DrmLight, Lobe, Reach, Signature, Spread};
 use crate::schema::Class;
 
 impl Light {
-    /// Adds the light to `union`. `matrix` maps its frame to the union's, and `lux` is what a
-    /// factor of 1 stands for.
+    /// Adds the light to `union`. `matrix` maps its frame to the union's, `lux` is what a
+    /// factor of 1 stands for, and `exported_lux` what it stood for in the export that made the file.
     pub(super) fn add_to(
         &self,
         draft: &mut Draft,
         union: Handle,
         matrix: DAffine3,
         lux: f64,
+        exported_lux: Option<f64>,
         losses: &mut Vec<Loss>,
     ) -> Drafted<Handle> {
-        let (values, errors) = match self.unedited() {
-            Some(original) => (original, None),
-            None => {
-                let approximation = Approximation::of(self, lux);
-                (self.approximated(&approximation), Some(approximation.losses))
-            }
-        };
+        let (values, errors) =
+            match self.unedited().and_then(|it| dimmed(it, lux / exported_lux.unwrap_or(lux))) {
+                Some(original) => (original, None),
+                None => {
+                    let approximation = Approximation::of(self, lux);
+                    (self.approximated(&approximation), Some(approximation.losses))
+                }
+            };
         let light = self.store(draft, &values, matrix)?;
         draft.attach(union, light);
 
@@ -138,4 +140,15 @@ impl Light {
         let up = across.into_iter().find(|up| up.length() > 1e-6);
         (direction, up.unwrap_or(DVec3::X).normalize())
     }
+}
+
+/// The same light in a scene where a factor of 1 stands for `times` as many lux. An Infinite Light
+/// has no factors to change.
+fn dimmed(mut light: DrmLight, times: f64) -> Option<DrmLight> {
+    if times != 1.0 {
+        let factors = &mut light.reach.as_mut()?.attenuation_factors;
+        *factors = factors.map(|factor| factor * times);
+        factors.iter().sum::<f64>().is_normal().then_some(())?;
+    }
+    Some(light)
 }

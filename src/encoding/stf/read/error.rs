@@ -27,7 +27,7 @@ pub(crate) enum StfError {
          the names that they came with"
     )]
     MissingDataFile(String),
-    #[error("its data file {0:?} could be {1:?} or {2:?}; remove one, or rename it to match")]
+    #[error("its data file {0:?} could be {1:?} or {2:?}; rename the right one to match")]
     AmbiguousDataFile(String, String, String),
     #[error("it lists the data file {0:?}, which {1}")]
     BadDataFileName(String, &'static str),

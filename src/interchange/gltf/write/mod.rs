@@ -83,7 +83,7 @@ pub(crate) fn write(
         ("bufferViews", views),
         ("buffers", if bytes.is_empty() { Vec::new() } else { vec![buffers] }),
     ];
-    let root = Root { head: head(&stage, definitions), nodes, lists };
+    let root = Root { head: head(&stage, definitions, request.lux), nodes, lists };
     let main = match container {
         Container::Text => {
             serde_json::to_vec_pretty(&root).map(|text| Ok([text, vec![b'\n']].concat()))
@@ -110,7 +110,7 @@ fn lost_records(stage: &Stage<'_>) -> Vec<Loss> {
     losses.collect()
 }
 
-fn head(stage: &Stage<'_>, lights: Vec<Value>) -> serde_json::Map<String, Value> {
+fn head(stage: &Stage<'_>, lights: Vec<Value>, lux: f64) -> serde_json::Map<String, Value> {
     let mut asset = json!({ "version": "2.0", "generator": "sedris" });
     let mut head = serde_json::Map::new();
     if let Some(first) = stage.scenes.first() {
@@ -118,6 +118,9 @@ fn head(stage: &Stage<'_>, lights: Vec<Value>) -> serde_json::Map<String, Value>
         if let Some(origin) = &first.origin {
             asset["extras"] = json!({ "sedris": { "origin": origin } });
         }
+    }
+    if !lights.is_empty() {
+        asset["extras"]["sedris"]["lux"] = lux.into();
     }
     head.insert("asset".into(), asset);
     if !lights.is_empty() {
