@@ -30,6 +30,7 @@
 //! | check it against the DRM, repair it, or accept its findings | [`lint`] |
 //! | list its placed triangles, with their paint and attributes | [`scene`] |
 //! | find which lights affect which primitives | [`light`] |
+//! | measure lux, with shadows | [`light::illuminance`] |
 //! | draw a map or a page | [`render`] |
 //! | find how two differ, in content or in lighting | [`diff`] |
 //! | accept larger input, or only smaller | [`Limits`] for one call, or [`set_limit`] |

@@ -57,6 +57,12 @@ limits! {
     /// `diff --lights` holds them all at once.
     COMPARED_ROWS = 100 * MILLION, at most 4 * BILLION, "paths to primitives to compare";
 
+    /// Each takes about 150 bytes. A Model's count once.
+    BLOCKERS = 25 * MILLION, at most BILLION, "triangles, solids and model instances that cast shadows";
+    /// Each takes about 150 bytes.
+    SAMPLED_SHAPES = 20 * MILLION, at most BILLION, "triangles under a grid of samples";
+    SAMPLES = 50 * MILLION, at most 1000 * BILLION, "samples of illuminance";
+
     /// It leaves room below [`DEPTH`] for the meshes.
     SCENE_DEPTH = 4000, at most 10 * MILLION, "levels of SceneGraph3D elements";
     SCENE_ELEMENTS = 5 * MILLION, at most BILLION, "SceneGraph3D elements";

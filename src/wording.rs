@@ -65,6 +65,21 @@ impl Display for Rounded {
     }
 }
 
+/// A measured figure, to four digits or the nearest whole number.
+#[cfg(feature = "cli")]
+pub(crate) struct Significant(pub f64);
+
+#[cfg(feature = "cli")]
+impl Display for Significant {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            f64::INFINITY => f.pad("∞"),
+            1e3..1e15 => Grouped(self.0.round() as usize).fmt(f),
+            number => Rounded(format!("{number:.3e}").parse().unwrap_or(number)).fmt(f),
+        }
+    }
+}
+
 /// Something that the caller can set, for a message that advises it. The library calls it by its
 /// own name, and the command line has it spelled as a flag.
 #[derive(Clone, Copy, Debug)]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::formats::FormatName;
 use super::metadata::MetadataArguments;
-use super::numbers::finite;
+use super::numbers::positive;
 use super::scene::SceneArguments;
 use super::{Outcome, Status, output, progress};
 use crate::report::Report;
@@ -154,10 +154,6 @@ pub(super) fn tell_obstacles(path: &Path, conversion: &Conversion<'_>) -> Outcom
     };
     output::some(path, causes, output::error);
     Err(format!("{}: nothing was written; {advice}", path.display()).into())
-}
-
-fn positive(text: &str) -> Result<f64, &'static str> {
-    finite(text).filter(|lux| lux.is_normal() && *lux > 0.0).ok_or("expected a number above 0")
 }
 
 /// The format of a standard stream, if `path` stands for one.

@@ -16,6 +16,7 @@ pub(super) fn spell(flag: Flag<'_>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
             "record" => "--write-baseline",
             "rules" => "`sedris rules`",
             "replace" => "--force",
+            "with_shadows" => "--shadows",
             "time" => "--time WHEN",
             name => return write!(f, "--{}", name.replace('_', "-")),
         }),

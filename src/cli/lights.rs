@@ -4,10 +4,12 @@ use std::fmt::Display;
 use std::path::PathBuf;
 
 use super::links::LinkArguments;
+use super::output::TableFormat;
 use super::scene::SceneArguments;
+use super::shadows::ShadowArguments;
 use super::{Outcome, Status, numbers, output, progress};
 use crate::light::{Detail, Filter, Query, Wanted};
-use crate::report::lights::{List, Rows, Samples, Tabular};
+use crate::report::lights::{List, Rows, Samples};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -15,6 +17,7 @@ Examples:
   sedris lights transmittals/airfield.drm --list
   sedris lights transmittals/airfield.drm --set night=true --primitive runway_middle --explain
   sedris lights transmittals/minimal.drm --set lamp_on=true --at 1,2,0
+  sedris lights transmittals/apron.drm --shadows --at 40,12,0 --explain
   sedris lights transmittals/street.drm --vertices --format csv";
 
 /// Say which lights affect each primitive, or why they do not
@@ -25,7 +28,7 @@ pub(super) struct Arguments {
     file: PathBuf,
     /// How to print the answer
     #[arg(long, value_enum, default_value_t)]
-    format: Format,
+    format: TableFormat,
     /// Do not cut long tables short (the other formats never do)
     #[arg(long, conflicts_with = "summary")]
     all: bool,
@@ -36,25 +39,26 @@ pub(super) struct Arguments {
     #[command(flatten)]
     filters: Filters,
     #[command(flatten)]
+    shadows: ShadowArguments,
+    #[command(flatten)]
     scene: SceneArguments,
 }
 
 #[derive(clap::Args)]
-#[group(multiple = false)]
 #[command(next_help_heading = "Other questions")]
 struct Question {
     /// Only the counts
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["explain", "list", "at", "vertices"])]
     summary: bool,
-    /// For each light, why it does or does not affect the primitive
-    #[arg(long)]
+    /// For each light, why it does or does not affect the primitive, or the point of --at
+    #[arg(long, conflicts_with_all = ["list", "vertices"])]
     explain: bool,
     /// The lights with their state and reach, and the Variables that --set accepts
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["at", "vertices"])]
     list: bool,
     /// The light at a point, in the scene's own coordinates; with --primitive, in its scope
     #[arg(long, value_name = "X,Y,Z", value_parser = coordinate, allow_hyphen_values = true)]
-    #[arg(conflicts_with_all = ["unlit", "below", "classification"])]
+    #[arg(conflicts_with_all = ["unlit", "below", "classification", "vertices"])]
     at: Option<[f64; 3]>,
     /// The light at each vertex
     #[arg(long)]
@@ -87,25 +91,12 @@ struct Filters {
     unlit: bool,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
-enum Format {
-    /// For a person
-    #[default]
-    Text,
-    /// One JSON document
-    Json,
-    /// One line of JSON for each primitive, light or point
-    Jsonl,
-    /// A table for a spreadsheet
-    Csv,
-}
-
 pub(super) fn run(
-    Arguments { file, format, all, links, question, filters, scene }: &Arguments,
+    Arguments { file, format, all, links, question, filters, shadows, scene }: &Arguments,
 ) -> Outcome {
     let document = links.open(file)?;
     let in_file = |problem: &dyn Display| format!("{}: {problem}", file.display());
-    let lighting = scene.lighting(&document)?;
+    let lighting = scene.lighting_with(&document, shadows.given())?;
     let wanted = Wanted {
         primitive: filters.primitive.as_deref(),
         below: filters.below.as_deref(),
@@ -123,12 +114,13 @@ pub(super) fn run(
 
     progress::phase("lighting", file);
     match *question {
-        Question { list: true, .. } => print(&List(query), *format),
-        Question { vertices: true, .. } => print(&Samples::at_vertices(query), *format),
-        Question { at: Some(at), .. } => {
-            print(&Samples::at(query, at).map_err(|cause| in_file(&cause))?, *format)
-        }
-        Question { explain, .. } => print(&Rows { query, explain }, *format),
+        Question { list: true, .. } => output::tabulate(&List(query), *format),
+        Question { vertices: true, .. } => output::tabulate(&Samples::at_vertices(query), *format),
+        Question { at: Some(at), explain, .. } => output::tabulate(
+            &Samples::at(query, at, explain).map_err(|cause| in_file(&cause))?,
+            *format,
+        ),
+        Question { explain, .. } => output::tabulate(&Rows { query, explain }, *format),
     }?;
 
     output::some(file, query.warnings(), output::warning);
@@ -138,15 +130,6 @@ pub(super) fn run(
     } else {
         Status::Incomplete
     })
-}
-
-fn print(report: &impl Tabular, format: Format) -> Outcome<()> {
-    match format {
-        Format::Text => output::text(|out| report.write_text(out)),
-        Format::Json => output::data(|out| report.write_json(out)),
-        Format::Jsonl => output::data(|out| report.write_lines(out)),
-        Format::Csv => output::data(|out| report.write_csv(out)),
-    }
 }
 
 fn coordinate(argument: &str) -> Result<[f64; 3], &'static str> {

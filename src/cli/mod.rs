@@ -1,10 +1,12 @@
 //! The command line: one small file for each command, and no domain logic.
 
 mod completions;
+mod config;
 mod convert;
 mod diff;
 mod flags;
 mod formats;
+mod illuminance;
 mod info;
 mod lights;
 mod links;
@@ -17,6 +19,7 @@ mod progress;
 mod rules;
 mod scene;
 mod schema;
+mod shadows;
 mod tree;
 mod view;
 
@@ -54,7 +57,7 @@ Examples:
 
 Exit status:
   0  the job was done
-  1  lint found an error, or diff a difference
+  1  lint found an error, diff a difference, or illuminance a limit that is not kept
   2  a bad call, input that cannot be opened, or an answer that is incomplete";
 
 #[derive(Subcommand)]
@@ -65,6 +68,7 @@ enum Command {
     Lint(lint::Arguments),
     Rules(rules::Arguments),
     Lights(lights::Arguments),
+    Illuminance(illuminance::Arguments),
     View(view::Arguments),
     Diff(diff::Arguments),
     Convert(convert::Arguments),
@@ -76,7 +80,7 @@ enum Command {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Status {
     Done = 0,
-    /// It found what it looks for: an error, or a difference.
+    /// It found what it looks for: an error, a difference, or a limit that is not kept.
     Found = 1,
     /// It answered only in part.
     Incomplete = 2,
@@ -106,6 +110,7 @@ pub fn run() -> ExitCode {
         Command::Rules(arguments) => rules::run(arguments),
         Command::View(arguments) => view::run(&arguments),
         Command::Lights(arguments) => lights::run(&arguments),
+        Command::Illuminance(arguments) => illuminance::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Completions(arguments) => completions::run(arguments),

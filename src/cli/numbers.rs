@@ -14,6 +14,12 @@ pub(super) fn list(text: &str) -> Result<Vec<f64>, &'static str> {
     text.trim().trim_matches(['(', ')', '[', ']']).split(',').map(number).collect()
 }
 
+pub(super) fn positive(text: &str) -> Result<f64, &'static str> {
+    finite(text)
+        .filter(|number| number.is_normal() && *number > 0.0)
+        .ok_or("expected a number above 0")
+}
+
 pub(super) fn metres(text: &str) -> Result<f64, &'static str> {
     let metres = finite(text).filter(|&metres| metres >= 0.0);
     metres.ok_or("write a number of metres, 0 or more, such as 250")

@@ -11,6 +11,7 @@ use crate::graph::Document;
 use crate::lint::Severity;
 use crate::report::Report;
 use crate::report::excerpt::Marked;
+use crate::report::lights::Tabular;
 use crate::report::style::{ERROR, HEADING, WARNING};
 use crate::wording::{Count, Safe};
 use crate::{ConvertError, OpenError};
@@ -25,6 +26,28 @@ pub(super) enum Format {
     Text,
     /// One JSON document
     Json,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub(super) enum TableFormat {
+    /// For a person
+    #[default]
+    Text,
+    /// One JSON document
+    Json,
+    /// One line of JSON for each entry
+    Jsonl,
+    /// A table for a spreadsheet
+    Csv,
+}
+
+pub(super) fn tabulate(report: &impl Tabular, format: TableFormat) -> Outcome<()> {
+    match format {
+        TableFormat::Text => text(|out| report.write_text(out)),
+        TableFormat::Json => data(|out| report.write_json(out)),
+        TableFormat::Jsonl => data(|out| report.write_lines(out)),
+        TableFormat::Csv => data(|out| report.write_csv(out)),
+    }
 }
 
 pub(super) fn print(report: &impl Report, format: Format) -> Outcome<()> {

@@ -55,6 +55,13 @@ pub(super) fn count(number: usize, total: usize) {
     }
 }
 
+/// Says what share of the phase is done.
+pub(super) fn share(done: f64) {
+    update(|line| {
+        line.count = if done < 1.0 { format!("[{:.0}%] ", 100.0 * done) } else { String::new() }
+    });
+}
+
 fn set(line: Option<Line>) {
     if let Ok(mut current) = LINE.lock() {
         *current = line;

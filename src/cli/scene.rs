@@ -3,7 +3,7 @@
 use super::numbers::{finite, metres};
 use super::{Outcome, progress};
 use crate::graph::Document;
-use crate::light::Lighting;
+use crate::light::{Lighting, Shadows};
 use crate::scene::{Lod, Options};
 
 #[derive(clap::Args)]
@@ -58,9 +58,20 @@ impl SceneArguments {
     }
 
     pub fn lighting<'d>(&self, document: &'d Document) -> Outcome<Lighting<'d>> {
+        self.lighting_with(document, None)
+    }
+
+    pub fn lighting_with<'d>(
+        &self,
+        document: &'d Document,
+        shadows: Option<Shadows>,
+    ) -> Outcome<Lighting<'d>> {
         let path = document.path();
         progress::phase("placing the lights of", path);
-        let lighting = Lighting::new(document, &self.options());
+        let lighting = match shadows {
+            Some(shadows) => Lighting::with_shadows(document, &self.options(), shadows),
+            None => Lighting::new(document, &self.options()),
+        };
         Ok(lighting.map_err(|error| format!("{}: {error}", path.display()))?)
     }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::links::LinkArguments;
 use super::numbers::{self, finite, metres};
 use super::scene::SceneArguments;
+use super::shadows::ShadowArguments;
 use super::{Outcome, Status, output, progress};
 use crate::render::{self, Mode, Options, Size};
 
@@ -12,6 +13,7 @@ const EXAMPLES: &str = "\
 Examples:
   sedris view transmittals/airfield.stf --set night=true --set runway_lights=true -o airfield.png
   sedris view transmittals/street.drm --mode count --size 1920x1080 -o street.png
+  sedris view transmittals/apron.drm --mode lux -o apron.png
   sedris view transmittals/street.drm -o street.html";
 
 /// Show the light, as a map from above or an interactive page
@@ -31,6 +33,8 @@ pub(super) struct Arguments {
     classification: Option<String>,
     #[command(flatten)]
     links: LinkArguments,
+    #[command(flatten)]
+    shadows: ShadowArguments,
     #[command(flatten)]
     scene: SceneArguments,
     #[command(flatten)]
@@ -55,6 +59,12 @@ struct MapArguments {
     /// Look under roofs: draw nothing more than this many metres above the lowest point
     #[arg(long, value_name = "M", value_parser = metres, allow_negative_numbers = true)]
     cut: Option<f64>,
+    /// With --mode lux, the lux that a light's factor of 1 stands for [default: as imported, or 1]
+    #[arg(long, value_parser = numbers::positive)]
+    lux: Option<f64>,
+    /// With --mode lux, where the highest band starts, so that maps can be compared
+    #[arg(long, value_name = "LUX", value_parser = numbers::positive)]
+    top: Option<f64>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -64,6 +74,8 @@ enum Shown {
     Colour,
     /// The number of lights that reach it
     Count,
+    /// Its illuminance, in false colours with contour lines and shadows
+    Lux,
 }
 
 #[derive(Clone, Copy)]
@@ -74,12 +86,13 @@ enum Region {
 
 impl Arguments {
     fn options(&self) -> Options {
-        let MapArguments { mode, exposure, size, region, cut } = self.map;
+        let MapArguments { mode, exposure, size, region, cut, lux, top } = self.map;
         let options = self.below.iter().fold(Options::default(), Options::below);
         let options = self.classification.iter().fold(options, Options::classification);
         let options = mode.iter().fold(options, |options, mode| match mode {
             Shown::Colour => options.mode(Mode::Colour),
             Shown::Count => options.mode(Mode::Count),
+            Shown::Lux => options.mode(Mode::Lux),
         });
         let options = exposure.into_iter().fold(options, Options::exposure);
         let options = size.iter().fold(options, |options, size| match size.height {
@@ -90,6 +103,8 @@ impl Arguments {
             Region::Flat(corners) => options.region(corners),
             Region::Solid(corners) => options.region_3d(corners),
         });
+        let options = lux.into_iter().fold(options, Options::lux);
+        let options = top.into_iter().fold(options, Options::top);
         cut.into_iter().fold(options, Options::cut)
     }
 }
@@ -102,7 +117,9 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
         _ => return Err(format!("{}: the name must end in .png or .html", out.display()).into()),
     };
     let document = arguments.links.open(file)?;
-    let lighting = arguments.scene.lighting(&document)?;
+    let is_lux = matches!(arguments.map.mode, Some(Shown::Lux));
+    let shadows = arguments.shadows.given().or(is_lux.then(Default::default));
+    let lighting = arguments.scene.lighting_with(&document, shadows)?;
     progress::phase("drawing", out);
     let picture = draw(&lighting, &arguments.options()).inspect_err(|error| {
         output::some(file, error.gaps(), output::error);

@@ -48,8 +48,18 @@ pub(crate) struct NativeLight {
     pub law: Law,
     /// `None` for a hard edge, or no cone.
     pub fade: Option<Fade>,
+    /// `None` for a light that casts shadows as a point does.
+    pub shadows: Option<NativeShadows>,
     /// Every attribute by its own name, typed, with defaults filled in.
     pub attributes: serde_json::Map<String, serde_json::Value>,
+}
+
+/// SceneGraph3D's `shadows`, `near_range` and `size`. The lengths are metres in the scene.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct NativeShadows {
+    pub is_cast: bool,
+    pub near: f64,
+    pub diameter: f64,
 }
 
 /// Strength by distance d, within the range R.

@@ -31,7 +31,9 @@ pub(crate) use bulk::{BulkSource, CellKind};
 pub(crate) use canonical::{Canonical, digest};
 pub use document::Document;
 pub(crate) use document::{Fault, StfStorage, Storage};
-pub(crate) use foreign::{Fade, Foreign, Law, MISSING_MESH, NativeLight, PLACEHOLDER, Remark};
+pub(crate) use foreign::{
+    Fade, Foreign, Law, MISSING_MESH, NativeLight, NativeShadows, PLACEHOLDER, Remark,
+};
 pub use foreign::{Loss, Treatment};
 pub(crate) use hex::{Hex, from_hex};
 pub use id::{Handle, Id};

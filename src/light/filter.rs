@@ -119,11 +119,14 @@ impl<'l> Filter<'l> {
     }
 
     /// Whether it can leave out rows.
+    #[cfg(feature = "cli")]
     pub fn narrows_rows(&self) -> bool {
-        self.primitive.is_some()
-            || self.below.is_some()
-            || self.classification.is_some()
-            || self.lit.is_some()
+        self.narrows_places() || self.lit.is_some()
+    }
+
+    /// Whether it can leave out rows, whatever lights them.
+    pub fn narrows_places(&self) -> bool {
+        self.primitive.is_some() || self.below.is_some() || self.classification.is_some()
     }
 
     #[inline]
@@ -151,7 +154,7 @@ impl<'l> Filter<'l> {
     /// Counts what [`Self::influences`] would give, without finding strengths if it can.
     #[inline]
     pub fn count(&self, row: &Row<'l>, tally: &mut Tally) {
-        if self.min_factor.is_some() {
+        if self.min_factor.is_some() || row.lighting.has_shadows() {
             if let Some(influences) = self.influences(row) {
                 tally.count(
                     row,

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::scope::{Scopes, Standing};
+use super::shadows::Shading;
 use super::{Light, Row};
 use crate::graph::Document;
 use crate::limits;
@@ -19,6 +20,8 @@ pub struct Lighting<'a> {
     pub(super) scene: Scene<'a>,
     lights: Vec<Light<'a>>,
     pub(super) scopes: Scopes,
+    /// `None` if facing and shadows play no part.
+    pub(super) shading: Option<Shading>,
 }
 
 impl<'a> Lighting<'a> {
@@ -58,7 +61,7 @@ impl<'a> Lighting<'a> {
             })
             .collect();
         let scopes = Scopes::new(&scene, &lights, attached);
-        let lighting = Self { scene, lights, scopes };
+        let lighting = Self { scene, lights, scopes, shading: None };
         lighting.check_pairs()?;
         Ok(lighting)
     }
@@ -101,7 +104,7 @@ impl<'a> Lighting<'a> {
     /// One sentence for each place where geometry may be missing from the rows: an unresolved
     /// model, a cycle, or damage.
     pub fn gaps(&self) -> impl Iterator<Item = String> {
-        self.scene.gaps()
+        self.scene.gaps().chain(self.blockers().into_iter().flat_map(|it| it.gaps.clone()))
     }
 
     /// One sentence for each thing that the scenes take for granted, such as that all the branches
@@ -109,7 +112,7 @@ impl<'a> Lighting<'a> {
     pub fn warnings(&self) -> Vec<String> {
         let foreign = self.scene.document().foreign();
         let mut warnings = self.scene.warnings();
-        warnings.extend(self.unused_lights());
+        warnings.extend(self.unused_lights().chain(self.shadow_warnings()));
         warnings.extend(foreign.into_iter().flat_map(|it| it.unread_lights.clone()));
         warnings
     }

@@ -6,6 +6,7 @@
 pub(crate) mod attenuation;
 mod emitter;
 mod filter;
+pub mod illuminance;
 mod lighting;
 #[cfg(test)]
 pub(crate) mod oracle;
@@ -15,6 +16,7 @@ mod reason;
 mod row;
 mod sample;
 mod scope;
+mod shadows;
 mod spot;
 #[cfg(test)]
 mod spot_tests;
@@ -39,6 +41,7 @@ pub(crate) use reason::Explanation;
 pub use reason::Reason;
 pub use row::{Influence, Row};
 pub(crate) use scope::{Candidate, LightKind, Scopes, Shines, Standing};
+pub use shadows::{Casting, Shadows};
 pub(crate) use switch::{Setting, Switch};
 #[cfg(feature = "cli")]
 pub(crate) use tally::Counts;

@@ -1,8 +1,10 @@
 //! Why a light does or does not affect a primitive.
 
 use super::scope::Standing;
-use super::{Light, Row, State};
+use super::shadows::{Exposure, Receiver};
+use super::{Light, Lighting, Row, State};
 use crate::graph::Object;
+use crate::scene::{Blocker, BranchId};
 use crate::space::{Cause, Shape};
 
 /// The first of these that applies to a light and a row.
@@ -27,6 +29,14 @@ pub enum Reason<'l> {
     OutOfRange,
     /// What is within its radius is outside its cone.
     OutsideCone,
+    /// With shadows: what is in its zone has its back to it.
+    FacingAway,
+    /// With shadows: all that faces it in its zone is hidden from it.
+    #[non_exhaustive]
+    Shadowed {
+        /// One of the primitives that are in the way.
+        by: Blocker<'l>,
+    },
     /// It affects the primitive.
     Affects,
 }
@@ -53,6 +63,8 @@ impl Reason<'_> {
             Reason::Overridden { .. } => "overridden",
             Reason::OutOfRange => "out-of-range",
             Reason::OutsideCone => "outside-cone",
+            Reason::FacingAway => "facing-away",
+            Reason::Shadowed { .. } => "shadowed",
             Reason::Affects => "affects",
         }
     }
@@ -83,25 +95,69 @@ impl<'l> Row<'l> {
         &self,
         wanted: impl Fn(&Light<'l>) -> bool,
     ) -> Result<Vec<Explanation<'l>>, Cause> {
-        let shape = self.shape()?;
-        let lights =
-            self.lighting.lights_around(self.path.branch).iter().filter(|light| wanted(light));
-        Ok(lights.map(|light| self.explanation(light, &shape)).collect())
+        let target = Target { row: Some(*self), shape: self.shape()?, receiver: self.receiver()? };
+        Ok(self.lighting.explain(self.path.branch, &target, wanted))
+    }
+}
+
+/// What lights are explained for.
+struct Target<'l> {
+    /// Whose scope applies. Without one, every light that is on is in effect.
+    row: Option<Row<'l>>,
+    shape: Shape,
+    receiver: Option<Receiver>,
+}
+
+impl<'l> Lighting<'l> {
+    /// Why each wanted light of a branch's scene does or does not reach a point.
+    #[cfg(feature = "cli")]
+    pub(crate) fn explain_at(
+        &'l self,
+        branch: BranchId,
+        row: Option<Row<'l>>,
+        point: glam::DVec3,
+        wanted: impl Fn(&Light<'l>) -> bool,
+    ) -> Vec<Explanation<'l>> {
+        let receiver = self.has_shadows().then(|| Receiver::at(point, row.as_ref()));
+        self.explain(branch, &Target { row, shape: Shape::chain(&[point]), receiver }, wanted)
     }
 
-    pub(crate) fn explanation(&self, light: &'l Light<'l>, shape: &Shape) -> Explanation<'l> {
-        let lighting = self.lighting;
+    fn explain(
+        &'l self,
+        branch: BranchId,
+        target: &Target<'l>,
+        wanted: impl Fn(&Light<'l>) -> bool,
+    ) -> Vec<Explanation<'l>> {
+        let lights = self.lights_around(branch).iter().filter(|light| wanted(light));
+        lights.map(|light| self.explanation(light, target)).collect()
+    }
+
+    fn explanation(
+        &'l self,
+        light: &'l Light<'l>,
+        Target { row, shape, receiver }: &Target<'l>,
+    ) -> Explanation<'l> {
         let distance = light.position().map(|position| shape.offset_from(position.into()).length());
         let in_zone = light.emitter.as_ref().is_ok_and(|emitter| emitter.reaches(shape));
-        let reason = match (light.state(), lighting.scopes.standing(self.path.branch, light)) {
+        let exposure = || {
+            let (emitter, receiver) = light.emitter.as_ref().ok().zip(receiver.as_ref())?;
+            Some(self.exposure(light, emitter, receiver, emitter.peak(shape)?))
+        };
+        let standing =
+            row.map_or(Standing::InEffect, |row| self.scopes.standing(row.path.branch, light));
+        let reason = match (light.state(), standing) {
             (State::Invalid, _) => Reason::Invalid,
             (State::Off, _) => Reason::Off,
             (_, Standing::OutOfScope) => Reason::OutOfScope,
             (_, Standing::Overridden(by, branch)) => Reason::Overridden {
-                by: &lighting.lights()[by],
-                aggregate: lighting.scene().branch(branch).object,
+                by: &self.lights()[by],
+                aggregate: self.scene().branch(branch).object,
             },
-            _ if in_zone => Reason::Affects,
+            _ if in_zone => match exposure() {
+                Some(Exposure::FacingAway) => Reason::FacingAway,
+                Some(Exposure::Shadowed(hit)) => Reason::Shadowed { by: hit.blocker(self.scene()) },
+                Some(Exposure::Lit(..)) | None => Reason::Affects,
+            },
             _ if distance > light.radius() => Reason::OutOfRange,
             _ => Reason::OutsideCone,
         };

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::emitter::{Emitter, Peak, Ranged};
+use super::shadows::{Exposure, Receiver};
 use super::{Colours, Light, Lighting};
 use crate::graph::Object;
 use crate::scene::{Path, PlacedPrimitive};
@@ -15,11 +16,14 @@ pub struct Row<'l> {
     pub(crate) path: Path<'l>,
 }
 
-/// One light on one primitive, at the primitive's brightest point.
+/// One light on one primitive, at the primitive's brightest point. With shadows, if that point is
+/// dark, it is at another that is not.
 #[derive(Clone, Copy, Debug)]
 pub struct Influence<'l> {
     pub(super) light: &'l Light<'l>,
     pub(super) peak: Peak,
+    /// `None` if shadows play no part.
+    pub(crate) visible: Option<f64>,
 }
 
 impl<'l> Row<'l> {
@@ -54,10 +58,17 @@ impl<'l> Row<'l> {
     /// If the primitive cannot be placed, so that it is not known what lights it.
     pub fn influences(&self) -> Result<Vec<Influence<'l>>, Cause> {
         let shape = self.shape()?;
+        let receiver = self.receiver()?;
         let influence = |(light, emitter): (_, &Emitter)| {
-            Some(Influence { light, peak: emitter.peak(&shape)? })
+            self.lighting.influence(light, emitter, emitter.peak(&shape)?, receiver.as_ref())
         };
         Ok(Influence::brightest_first(self.candidates(&shape).filter_map(influence)))
+    }
+
+    /// `None` if facing and shadows play no part.
+    #[inline]
+    pub(super) fn receiver(&self) -> Result<Option<Receiver>, Cause> {
+        self.lighting.has_shadows().then(|| Receiver::of(self)).transpose()
     }
 
     /// The lights in effect whose radius takes it in, brightest first, each with its factor. A spot
@@ -74,7 +85,8 @@ impl<'l> Row<'l> {
         Ok(near)
     }
 
-    /// The lights of [`Self::influences`] in their own order, without the cost of their strength.
+    /// The lights in effect whose zones it meets, in their own order, without the cost of their
+    /// strength or of shadows.
     #[inline]
     pub(crate) fn lights(&self) -> Result<impl Iterator<Item = &'l Light<'l>> + use<'l>, Cause> {
         let shape = self.shape()?;
@@ -98,6 +110,26 @@ impl<'l> Row<'l> {
         candidates
             .into_iter()
             .filter_map(|index| Some((&lights[index], lights[index].emitter.as_ref().ok()?)))
+    }
+}
+
+impl<'l> Lighting<'l> {
+    /// `None` if there is a receiver, and the light does not arrive there.
+    #[inline]
+    pub(super) fn influence(
+        &self,
+        light: &'l Light<'l>,
+        emitter: &Emitter,
+        peak: Peak,
+        receiver: Option<&Receiver>,
+    ) -> Option<Influence<'l>> {
+        match receiver.map(|receiver| self.exposure(light, emitter, receiver, peak)) {
+            None => Some(Influence { light, peak, visible: None }),
+            Some(Exposure::Lit(peak, share)) => {
+                Some(Influence { light, peak, visible: Some(share) })
+            }
+            Some(Exposure::FacingAway | Exposure::Shadowed(_)) => None,
+        }
     }
 }
 
@@ -138,8 +170,13 @@ impl<'l> Influence<'l> {
         self.peak.place.map(|(_, distance)| distance)
     }
 
-    /// The light's colours, each multiplied by [`Self::factor`].
+    /// The share of the light that passes the blockers, above 0 and at most 1. Without shadows it is 1.
+    pub fn visible(&self) -> f64 {
+        self.visible.unwrap_or(1.0)
+    }
+
+    /// The light's colours, each multiplied by [`Self::factor`] and [`Self::visible`].
     pub fn colours(&self) -> Colours {
-        self.light.colours().times(self.factor())
+        self.light.colours().times(self.factor() * self.visible())
     }
 }

@@ -3,6 +3,7 @@
 use glam::DVec3;
 
 use super::emitter::{Emitter, Peak};
+use super::shadows::Receiver;
 use super::{Colours, Influence, Light, Lighting, Row, State};
 use crate::scene::BranchId;
 
@@ -25,11 +26,16 @@ impl Emitter {
 
 impl<'l> Row<'l> {
     /// The lights in effect for this row that reach a point of the scene, brightest first. The
-    /// point is in metres, like [`Influence::point`], and need not lie on the primitive.
+    /// point is in metres, like [`Influence::point`], and need not lie on the primitive. With
+    /// shadows, one that does faces as the primitive does.
     pub fn influences_at(&self, point: [f64; 3]) -> Vec<Influence<'l>> {
         let (lights, point) = (self.lighting.lights(), DVec3::from(point));
         let candidates = self.lighting.scopes.candidates(self.path.branch, [point; 2]);
-        at(candidates.into_iter().map(|light| &lights[light]), point)
+        self.lighting.influences_at(
+            candidates.into_iter().map(|light| &lights[light]),
+            point,
+            Some(self),
+        )
     }
 }
 
@@ -37,17 +43,32 @@ impl<'l> Lighting<'l> {
     /// Every light of a branch's scene that is on and reaches a point, whatever its scope.
     #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub(crate) fn unscoped_at(&'l self, branch: BranchId, point: DVec3) -> Vec<Influence<'l>> {
-        at(self.lights_around(branch).iter().filter(|light| light.state() == State::On), point)
+        self.influences_at(
+            self.lights_around(branch).iter().filter(|light| light.state() == State::On),
+            point,
+            None,
+        )
     }
-}
 
-fn at<'l>(lights: impl Iterator<Item = &'l Light<'l>>, point: DVec3) -> Vec<Influence<'l>> {
-    let influence = |light: &'l Light<'l>| {
-        let factor = light.emitter.as_ref().ok()?.factor_at(point)?;
-        let place = light.position().map(|position| (point, point.distance(position.into())));
-        Some(Influence { light, peak: Peak { factor, place } })
-    };
-    Influence::brightest_first(lights.filter_map(influence))
+    fn influences_at(
+        &self,
+        lights: impl Iterator<Item = &'l Light<'l>>,
+        point: DVec3,
+        row: Option<&Row<'l>>,
+    ) -> Vec<Influence<'l>> {
+        let receiver = self.has_shadows().then(|| Receiver::at(point, row));
+        let influence = |light: &'l Light<'l>| {
+            let emitter = light.emitter.as_ref().ok()?;
+            let place = light.position().map(|position| (point, point.distance(position.into())));
+            self.influence(
+                light,
+                emitter,
+                Peak { factor: emitter.factor_at(point)?, place },
+                receiver.as_ref(),
+            )
+        };
+        Influence::brightest_first(lights.filter_map(influence))
+    }
 }
 
 /// Light adds up, and is not capped.

@@ -48,6 +48,10 @@ pub fn map(lighting: &Lighting<'_>, options: &Options) -> Result<Picture, Render
 /// As for [`map`], and if an option is given that only a map has.
 pub fn page(lighting: &Lighting<'_>, options: &Options) -> Result<Picture, RenderError> {
     options.check_for_page().map_err(|failure| RenderError::new(lighting, failure))?;
+    if lighting.has_shadows() {
+        let only = format!("{} is only for a .png map", Flag::Option("Lighting::with_shadows"));
+        return Err(RenderError::new(lighting, Failure::BadOption(only)));
+    }
     draw(lighting, options, &limits::PAGE_SHAPES, |view, Picture { bytes, warnings, gaps }| {
         Ok(Page::new(view, warnings, gaps)?.write(bytes)?)
     })

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::Failure;
-use crate::light::Wanted;
+use crate::light::{Wanted, illuminance};
 use crate::wording::Flag;
 
 /// The least width and height that have room for the legend.
@@ -22,6 +22,8 @@ pub struct Options {
     size: Option<Size>,
     region: Option<Region>,
     cut: Option<f64>,
+    lux: Option<f64>,
+    top: Option<f64>,
 }
 
 /// What the colour of a surface stands for.
@@ -33,6 +35,9 @@ pub enum Mode {
     Colour,
     /// The number of lights that reach it.
     Count,
+    /// The illuminance of its upper side, in false colours with contour lines. It needs a lighting
+    /// with shadows.
+    Lux,
 }
 
 /// Of the whole picture, in pixels. Without a height, it takes the shape of what it shows.
@@ -57,6 +62,8 @@ pub(super) struct MapOptions {
     pub size: Size,
     pub region: Option<Region>,
     pub cut: Option<f64>,
+    pub meter: illuminance::Options,
+    pub top: Option<f64>,
 }
 
 impl Options {
@@ -116,6 +123,19 @@ impl Options {
         Self { cut: Some(metres), ..self }
     }
 
+    /// For [`Mode::Lux`], as [`illuminance::Options::lux`].
+    #[must_use]
+    pub fn lux(self, lux: f64) -> Self {
+        Self { lux: Some(lux), ..self }
+    }
+
+    /// For [`Mode::Lux`], starts the highest band of the scale at this many lux or the round number
+    /// below, so that maps can be compared. Otherwise it suits the picture.
+    #[must_use]
+    pub fn top(self, lux: f64) -> Self {
+        Self { top: Some(lux), ..self }
+    }
+
     pub(super) fn wanted(&self) -> Wanted<'_> {
         Wanted {
             below: self.below.as_deref(),
@@ -125,29 +145,36 @@ impl Options {
     }
 
     pub(super) fn for_map(&self) -> Result<MapOptions, Failure> {
-        let Self { exposure, region, cut, .. } = *self;
-        let (mode, size) = (
-            self.mode.unwrap_or_default(),
-            self.size.unwrap_or(Size { width: 1280, height: None }),
-        );
-        let refuse =
-            |option, rule| Err(Failure::BadOption(format!("{} {rule}", Flag::Option(option))));
-        match (mode, exposure, cut) {
-            (Mode::Count, Some(_), _) => refuse("exposure", "is not for a map of counts"),
-            (_, Some(factor), _) if !(factor.is_finite() && factor > 0.0) => {
-                refuse("exposure", "must be a number above 0")
+        let Self { exposure, region, cut, lux, top, .. } = *self;
+        let mode = self.mode.unwrap_or_default();
+        let refuse = |option, rule: &str| {
+            Err(Failure::BadOption(format!("{} {rule}", Flag::Option(option))))
+        };
+        for (option, value, own, name) in [
+            ("exposure", exposure, Mode::Colour, "colour"),
+            ("lux", lux, Mode::Lux, "lux"),
+            ("top", top, Mode::Lux, "lux"),
+        ] {
+            match value {
+                Some(_) if mode != own => {
+                    return refuse(option, &format!("is only for the mode {name}"));
+                }
+                Some(it) if !(it.is_normal() && it > 0.0) => {
+                    return refuse(option, "must be a number above 0");
+                }
+                _ => {}
             }
-            (.., Some(metres)) if metres.is_nan() || metres < 0.0 => {
-                refuse("cut", "must be 0 or more")
-            }
-            _ => Ok(MapOptions {
-                mode,
-                exposure,
-                size: size.checked().map_err(Failure::BadOption)?,
-                region,
-                cut,
-            }),
         }
+        if cut.is_some_and(|metres| metres.is_nan() || metres < 0.0) {
+            return refuse("cut", "must be 0 or more");
+        }
+        let size = self
+            .size
+            .unwrap_or(Size { width: 1280, height: None })
+            .checked()
+            .map_err(Failure::BadOption)?;
+        let meter = lux.into_iter().fold(Default::default(), illuminance::Options::lux);
+        Ok(MapOptions { mode, exposure, size, region, cut, meter, top })
     }
 
     pub(super) fn check_for_page(&self) -> Result<(), Failure> {
@@ -155,7 +182,9 @@ impl Options {
             .or(self.exposure.and(Some("exposure")))
             .or(self.size.and(Some("size")))
             .or(self.region.and(Some("region")))
-            .or(self.cut.and(Some("cut")));
+            .or(self.cut.and(Some("cut")))
+            .or(self.lux.and(Some("lux")))
+            .or(self.top.and(Some("top")));
         given.map_or(Ok(()), |name| {
             Err(Failure::BadOption(format!("{} is only for a .png map", Flag::Option(name))))
         })

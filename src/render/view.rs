@@ -47,7 +47,7 @@ impl<'l> View<'l> {
         };
         let empty = || {
             Failure::Empty(
-                query.filter.warnings(lighting).next().filter(|_| query.filter.narrows_rows()),
+                query.filter.warnings(lighting).next().filter(|_| query.filter.narrows_places()),
             )
         };
         let first = wanted().find(|row| visible(row).next().is_some()).ok_or_else(empty)?;

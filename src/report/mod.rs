@@ -3,6 +3,7 @@
 pub(crate) mod csv;
 pub(crate) mod diff;
 pub(crate) mod excerpt;
+pub(crate) mod illuminance;
 pub(crate) mod info;
 #[cfg(test)]
 mod json_schema;

@@ -27,7 +27,7 @@ impl<const N: usize> Table<N> {
         let titles = self.titles.map(|title| title.trim_start_matches('>').to_owned());
         let widths: [usize; N] = std::array::from_fn(|column| {
             let widest = self.rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-            if widest == 0 { 0 } else { widest.max(titles[column].len()) }
+            if widest == 0 { 0 } else { widest.max(titles[column].chars().count()) }
         });
         let line = |cells: &[String; N]| {
             let columns =

@@ -16,6 +16,7 @@
 //! ```
 
 mod appearance;
+mod blockers;
 mod classification;
 mod control;
 mod curved;
@@ -30,11 +31,14 @@ mod primitive;
 mod selection;
 mod shape;
 mod surface;
+mod texels;
 mod transformation;
 mod warnings;
 
 pub use appearance::Paint;
 pub(crate) use appearance::{Appearance, Sides};
+pub use blockers::Blocker;
+pub(crate) use blockers::{Blockers, Hit};
 pub(crate) use classification::QualifiedClassification;
 pub(crate) use options::variables_of;
 pub use options::{Options, SceneError};
@@ -46,6 +50,7 @@ pub use selection::Lod;
 pub(crate) use selection::{LodRange, offset_seconds, state_interval};
 pub(crate) use surface::Vertices;
 pub use surface::{Corner, Surface};
+pub(crate) use texels::Texels;
 pub(crate) use transformation::local_4x4;
 
 pub use crate::space::Cause;

@@ -121,7 +121,7 @@ impl<'a> Scene<'a> {
 
     fn expand(&mut self, scene: usize, variables: Variables) {
         let object = self.roots[scene];
-        let placement = self.placements.root(object, variables);
+        let placement = self.placements.root(object, variables, self.branches.len() as BranchId);
         let mut stack =
             vec![(self.branches.len() as BranchId, self.outlines.of(object).steps.iter(), None)];
         self.branches.push(Branch { object, parent: None, scene: scene as u32, placement });
@@ -141,7 +141,12 @@ impl<'a> Scene<'a> {
                 Some(&(Step::Branch(object) | Step::Case(object, _))) => {
                     let (outline, above) =
                         (self.outlines.of(object), self.branches[branch as usize].placement);
-                    let placement = self.placements.below(above, object, outline.transformation);
+                    let placement = self.placements.below(
+                        above,
+                        object,
+                        outline.transformation,
+                        self.branches.len() as BranchId,
+                    );
                     let variables = &self.placements[placement].variables;
                     let case = (outline.switch.as_ref())
                         .and_then(|switch| self.selection.throw(switch, variables));

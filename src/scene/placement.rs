@@ -6,6 +6,7 @@ use std::sync::Arc;
 use glam::{DAffine3, DVec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::BranchId;
 use super::expression::Variables;
 use super::options::variables_of;
 use crate::graph::{Handle, Location, Object, ReferenceVector, Srf};
@@ -21,6 +22,8 @@ pub(crate) type PlacementId = u32;
 pub(crate) struct Placement<'a> {
     /// The innermost model instance, and the placement that it stands in.
     instance: Option<(Object<'a>, PlacementId)>,
+    /// The first branch that has it.
+    pub first_branch: BranchId,
     pub variables: Arc<Variables>,
     /// A part of its transformations whose Control Link has no known value.
     pub assumed: Option<Handle>,
@@ -110,9 +113,20 @@ impl<'p> Space<'p> {
 }
 
 impl<'a> Placements<'a> {
-    pub fn root(&mut self, scene: Object<'a>, variables: Variables) -> PlacementId {
+    pub fn root(
+        &mut self,
+        scene: Object<'a>,
+        variables: Variables,
+        first_branch: BranchId,
+    ) -> PlacementId {
         let frame = frame_of(scene).map(|frame| (frame, DAffine3::IDENTITY));
-        self.push(Placement { instance: None, variables: variables.into(), assumed: None, frame })
+        self.push(Placement {
+            instance: None,
+            first_branch,
+            variables: variables.into(),
+            assumed: None,
+            frame,
+        })
     }
 
     /// The placement of what is below `object`, which stands in `above`.
@@ -121,6 +135,7 @@ impl<'a> Placements<'a> {
         above: PlacementId,
         object: Object<'a>,
         transformation: Option<Object<'a>>,
+        first_branch: BranchId,
     ) -> PlacementId {
         let is_instance = object.is_a(Class::GeometryModelInstance);
         if !is_instance && transformation.is_none() {
@@ -146,6 +161,7 @@ impl<'a> Placements<'a> {
         let placement = match model {
             Some(model) => Placement {
                 instance: Some((object, above)),
+                first_branch,
                 assumed,
                 variables: model.bind(object, &outer.variables).into(),
                 frame: frame.and_then(|(frame, to_scene)| {
@@ -156,6 +172,7 @@ impl<'a> Placements<'a> {
             },
             None => Placement {
                 instance: outer.instance,
+                first_branch,
                 variables: outer.variables.clone(),
                 assumed,
                 frame,

@@ -155,6 +155,14 @@ impl<'s> Surface<'s> {
         })
     }
 
+    /// Whether no colour of it or of its Vertices is translucent.
+    pub(crate) fn is_opaque(&self) -> bool {
+        let looks = self.object.components_of(Class::Vertex).map(|vertex| self.look_at(vertex));
+        looks
+            .chain([self.look])
+            .all(|look| look.side(false).is_none_or(|paint| paint.opacity == 1.0))
+    }
+
     /// One diffuse colour: the mean of its Vertices', each of which falls back on its own.
     pub(crate) fn diffuse(&self) -> Option<DVec3> {
         let diffuse = |look: Appearance| Some(DVec3::from(look.side(false)?.diffuse));

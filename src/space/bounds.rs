@@ -31,3 +31,18 @@ pub(crate) fn corners(bounds: [DVec3; 2]) -> [DVec3; 8] {
 pub(crate) fn gap([low, high]: [DVec3; 2], point: DVec3) -> f64 {
     (low - point).max(point - high).max(DVec3::ZERO).length()
 }
+
+/// Whether a box meets the points `start + t × along`, for t from 0 to `end`.
+pub(crate) fn is_crossed([low, high]: [DVec3; 2], start: DVec3, along: DVec3, end: f64) -> bool {
+    let (mut enters, mut leaves) = (0.0, end);
+    for axis in 0..3 {
+        let [a, b] = [low, high].map(|side| side[axis] - start[axis]);
+        if along[axis] != 0.0 {
+            let [a, b] = [a / along[axis], b / along[axis]];
+            (enters, leaves) = (a.min(b).max(enters), a.max(b).min(leaves));
+        } else if a > 0.0 || b < 0.0 {
+            return false;
+        }
+    }
+    enters <= leaves
+}

@@ -1,10 +1,12 @@
 //! Reference frames, transformations, shapes and distances. Everything here is in metres.
 
 pub(crate) mod bounds;
+mod box_tree;
 mod cone;
 mod figure;
 mod frame;
 pub(crate) mod planar;
+mod ray;
 mod shape;
 mod simplex;
 mod tree;
@@ -13,9 +15,11 @@ use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use bounds::gap;
+pub(crate) use box_tree::BoxTree;
 pub(crate) use cone::Cone;
 pub(crate) use figure::Figure;
 pub(crate) use frame::{Compass, Frame};
+pub(crate) use ray::{Crossing, Ray, SEAM};
 pub(crate) use shape::{Shape, fill, triangulate};
 pub(crate) use simplex::{Simplex, shortest};
 pub(crate) use tree::Piece;

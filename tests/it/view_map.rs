@@ -5,6 +5,7 @@ use std::io::Cursor;
 
 use serde_json::Value;
 
+use crate::illuminance::{lamp, polygon, scene, square, union};
 use crate::support::{complaint, documents, project, sedris};
 
 const YARD: &str = "tests/data/view/yard.drm";
@@ -148,15 +149,18 @@ fn a_width_alone_takes_the_shape_of_the_region() {
 }
 
 #[test]
-fn the_picture_in_the_manual_is_fresh() {
-    let manual = fs::read_to_string(project("docs/view.md")).unwrap();
-    let command =
-        |line| str::strip_prefix(line, "sedris view ")?.strip_suffix(" -o docs/airfield.png");
-    let fresh = Picture::of(manual.lines().find_map(command).unwrap());
-    let kept = Picture::decode(&fs::read(project("docs/airfield.png")).unwrap());
-    // Another platform's exponential may round the other way.
-    let is_alike = kept.bytes.iter().zip(&fresh.bytes).all(|(a, b)| a.abs_diff(*b) <= 1);
-    assert!(kept.size == fresh.size && is_alike, "run the command in docs/view.md again");
+fn the_pictures_in_the_manual_are_fresh() {
+    for (page, picture) in
+        [("docs/view.md", "docs/airfield.png"), ("docs/apron.md", "docs/apron.png")]
+    {
+        let (manual, end) = (fs::read_to_string(project(page)).unwrap(), format!(" -o {picture}"));
+        let command = |line| str::strip_prefix(line, "sedris view ")?.strip_suffix(&end);
+        let fresh = Picture::of(manual.lines().find_map(command).unwrap());
+        let kept = Picture::decode(&fs::read(project(picture)).unwrap());
+        // Another platform's exponential may round the other way.
+        let is_alike = kept.bytes.iter().zip(&fresh.bytes).all(|(a, b)| a.abs_diff(*b) <= 1);
+        assert!(kept.size == fresh.size && is_alike, "run the command in {page} again");
+    }
 }
 
 #[test]
@@ -183,4 +187,27 @@ fn bad_options_are_refused_and_nothing_is_written() {
     });
     insta::assert_snapshot!(transcript.join("\n"));
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+}
+
+#[test]
+fn maps_show_shadows_and_lux() {
+    // A roof from x = 2 to 4 throws its shadow from 4 to 8.
+    let roof = polygon("", "2,-2,5; 4,-2,5; 4,2,5; 2,2,5", "");
+    let folder = scene("", &union(&(square("", 16.0, 0.0, "") + &roof + &lamp("0, 0, 10"))));
+    let map =
+        |flags| Picture::of(&format!("{} {FRAMED} {flags}", folder.path("scene.drm").display()));
+    let one_light = [0x31, 0x68, 0x8e];
+    assert_eq!(map("--mode count").at(6.0, 0.0), one_light);
+    let counts = map("--mode count --shadows");
+    assert!(counts.at(6.0, 0.0) != one_light && counts.at(-6.0, 0.0) == one_light);
+    let colours = map("--shadows --exposure 2");
+    assert!(colours.at(6.0, 0.0)[0] + 50 < colours.at(-6.0, 0.0)[0]);
+
+    // The floor has 100 × (1 + x²/100)^−1.5 lux, which is 50 at x = 7.66 and 20 at 13.87.
+    let lux = map("--mode lux --lux 100 --top 100");
+    let (from_50, from_20, contour) = ([0xfa, 0xc6, 0x2d], [0xfa, 0x94, 0x07], [0x14, 0x10, 0x1c]);
+    assert_eq!([-7.4, -7.9, -13.6].map(|x| lux.at(x, 0.0)), [from_50, from_20, from_20]);
+    assert!((0..6).any(|step| lux.at(-7.8 + 0.05 * f64::from(step), 0.0) == contour));
+    assert_eq!(lux.at(3.0, 0.0), [0xf6, 0xfa, 0x96]);
+    assert!(lux.at(6.0, 0.0)[2] > lux.at(6.0, 0.0)[0], "the shadow is unlit");
 }

@@ -1,22 +1,18 @@
-//! Reads `sedris.toml`.
+//! Reads the `[lint]` table of `sedris.toml`.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
-use std::ops::Range;
 
 use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
 use toml::Spanned;
 
 use super::settings::{self, Settings};
-use crate::graph::Source;
+use crate::cli::config::{Keys, Mistake, at, from_toml};
 use crate::schema::spelling::DidYouMean;
 
 const KEYS: [&str; 7] =
     ["select", "ignore", "severity", "deny-warnings", "light-budget", "coincidence", "tolerance"];
 
 type Name = Spanned<String>;
-type Keys = BTreeMap<Name, IgnoredAny>;
 
 #[derive(Deserialize)]
 struct File<T> {
@@ -36,26 +32,8 @@ struct Table {
     tolerance: Option<Spanned<f64>>,
 }
 
-/// A place in the text, and what is wrong there.
-struct Mistake(Range<usize>, String);
-
-/// An error reads `LINE:COLUMN: problem`.
-pub(super) fn parse(text: &str) -> Result<Settings, String> {
-    let text = text.trim_start_matches('\u{feff}');
-    check_keys(text).and_then(|()| read(text)).map_err(|Mistake(span, problem)| {
-        format!("{}: {problem}", Source::new(text.into(), Vec::new()).position(span.start))
-    })
-}
-
 /// serde could refuse unknown keys, but it would suggest none.
 fn check_keys(text: &str) -> Result<(), Mistake> {
-    if let Some(key) = from_toml::<Keys>(text)?.into_keys().find(|key| key.get_ref() != "lint") {
-        let advice = match DidYouMean::among(["lint"], key.get_ref()) {
-            DidYouMean(None) => "; settings go below a line that reads [lint]".into(),
-            close => close.to_string(),
-        };
-        return Err(at(&key)(format!("unknown key {:?}{advice}", key.get_ref())));
-    }
     let mut keys = from_toml::<File<Keys>>(text)?.lint.into_keys();
     keys.find(|key| !KEYS.contains(&key.get_ref().as_str())).map_or(Ok(()), |key| {
         let advice = match DidYouMean::among(KEYS, key.get_ref()) {
@@ -66,7 +44,8 @@ fn check_keys(text: &str) -> Result<(), Mistake> {
     })
 }
 
-fn read(text: &str) -> Result<Settings, Mistake> {
+pub(super) fn read(text: &str) -> Result<Settings, Mistake> {
+    check_keys(text)?;
     let table = from_toml::<File<Table>>(text)?.lint;
     let mut settings = Settings { deny_warnings: table.deny_warnings, ..Settings::default() };
     let options = &mut settings.options;
@@ -93,18 +72,4 @@ fn read(text: &str) -> Result<Settings, Mistake> {
     options.coincidence = distance(table.coincidence, options.coincidence)?;
     options.tolerance = distance(table.tolerance, options.tolerance)?;
     Ok(settings)
-}
-
-fn from_toml<T: DeserializeOwned>(text: &str) -> Result<T, Mistake> {
-    toml::from_str(text).map_err(|error| {
-        let problem = (error.message().trim_end())
-            .replace("expected usize", "expected a whole number, 0 or more")
-            .replace("expected f64", "expected a number of metres")
-            .replace("expected a sequence", "expected a list in [brackets]");
-        Mistake(error.span().unwrap_or_default(), problem)
-    })
-}
-
-fn at<T, E: Display>(place: &Spanned<T>) -> impl FnOnce(E) -> Mistake {
-    |problem| Mistake(place.span(), problem.to_string())
 }

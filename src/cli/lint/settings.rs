@@ -1,15 +1,12 @@
 //! The settings for a file: the defaults, then `sedris.toml`, then the flags.
 
-use std::env;
 use std::path::{Path, PathBuf};
 
 use super::config;
 use crate::cli::Outcome;
-use crate::folder::real_folder;
+use crate::cli::config::ConfigArguments;
 use crate::lint::{Options, Severity};
 use crate::schema::spelling::{self, DidYouMean};
-
-const CONFIG: &str = "sedris.toml";
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]
@@ -43,13 +40,8 @@ pub(super) struct SettingFlags {
     #[arg(long, value_name = "METRES", value_parser = metres, allow_negative_numbers = true)]
     tolerance: Option<f64>,
 
-    /// Take settings from this file, and look for no sedris.toml
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-
-    /// Look for no sedris.toml
-    #[arg(long, conflicts_with = "config")]
-    no_config: bool,
+    #[command(flatten)]
+    config: ConfigArguments,
 }
 
 #[derive(Default)]
@@ -63,12 +55,8 @@ pub(super) struct Settings {
 impl SettingFlags {
     pub fn settings(&self, file: &Path) -> Outcome<Settings> {
         let mut settings = Settings::default();
-        if let Some(path) = self.config_for(file) {
-            let shown = path.display();
-            let text =
-                crate::text_file::read(&path).map_err(|error| format!("{shown}: {error}"))?;
-            settings = config::parse(&text).map_err(|mistake| format!("{shown}:{mistake}"))?;
-            settings.config = Some(path);
+        if let Some((path, read)) = self.config.read(file, config::read)? {
+            settings = Settings { config: Some(path), ..read };
         }
         let options = &mut settings.options;
         if !self.select.is_empty() {
@@ -85,17 +73,6 @@ impl SettingFlags {
         options.tolerance = self.tolerance.unwrap_or(options.tolerance);
         settings.deny_warnings = self.deny_warnings.unwrap_or(settings.deny_warnings);
         Ok(settings)
-    }
-
-    fn config_for(&self, file: &Path) -> Option<PathBuf> {
-        if self.no_config || self.config.is_some() {
-            return self.config.clone();
-        }
-        let folder = real_folder(file);
-        let above = folder.ancestors().map(|folder| folder.join(CONFIG));
-        let found = above.chain([CONFIG.into()]).find(|path| path.is_file())?;
-        let here = env::current_dir().unwrap_or_default();
-        Some(found.strip_prefix(here).unwrap_or(&found).into())
     }
 }
 

@@ -104,7 +104,7 @@ impl Omission {
             Self::ImageFormat => (
                 "images",
                 "image",
-                "left out: a texture must be readable, flat, and 8-bit RGB, RGBA or luminance",
+                "left out: a texture must be readable, flat, and RGB, RGBA or luminance of up to 8 bits",
             ),
             Self::Projection => (
                 "texture-mapping",

@@ -6,7 +6,7 @@ use serde_json::{Map, json};
 
 use super::attributes::{Dialect, Tag, Values};
 use super::resolve::up;
-use crate::graph::{Fade, Law, NativeLight};
+use crate::graph::{Fade, Law, NativeLight, NativeShadows};
 use crate::interchange::import::{Light, LightKind};
 
 /// The attribute in which an export stores the DRM's own fields. Engines ignore it.
@@ -48,6 +48,11 @@ pub(super) fn light(values: Values<'_>, to_scene: DAffine3, is_active: bool) -> 
             range: (kind != LightKind::Directional).then_some(range),
             law,
             fade,
+            shadows: Some(NativeShadows {
+                is_cast: values.is_set("shadows"),
+                near: size("near_range") * stretch,
+                diameter: size("size") * stretch,
+            }),
             attributes: attributes(values),
         },
         original: values.element.get(ORIGINAL).and_then(|text| serde_json::from_str(text).ok()),

@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight};
 
 use super::canvas::{Canvas, Colour, Font, distance_to_arrowhead, rgb};
+use super::lux::{self, Levels};
 use super::marker::{Marker, Markers, Symbol};
 use super::plan::Plan;
 use super::raster::Mark;
@@ -27,6 +28,13 @@ const PADDING: usize = 16;
 const LINE: usize = 20;
 const SWATCH: usize = 22;
 const LONGEST_BAR: f64 = 160.0;
+
+/// What the colours of a map stand for.
+#[derive(Clone, Copy)]
+pub(super) enum Key {
+    Light(Scale),
+    Lux(Levels),
+}
 
 /// What an entry of the key explains.
 enum Sample {
@@ -60,7 +68,8 @@ fn caption(view: &View<'_>, cut: Option<f64>) -> String {
     });
     let size = Count(view.rows.len(), "primitive").to_string();
     let cut = cut.map(|metres| format!("cut at {} m", Rounded(metres)));
-    settings.chain([size]).chain(cut).collect::<Vec<_>>().join(", ")
+    let shadows = view.query.lighting.has_shadows().then(|| "with shadows".into());
+    settings.chain([size]).chain(cut).chain(shadows).collect::<Vec<_>>().join(", ")
 }
 
 /// Gives its left edge.
@@ -92,10 +101,10 @@ fn scale_bar(canvas: &mut Canvas, right: usize, metres_per_pixel: f64) -> usize 
     left
 }
 
-pub(super) fn key(plan: Plan, scale: Scale, markers: &Markers) -> Canvas {
+pub(super) fn key(plan: Plan, key: Key, markers: &Markers) -> Canvas {
     let mut placed = Vec::new();
     let mut lines = 0;
-    for entries in [surfaces(scale), lights(markers)] {
+    for entries in [surfaces(key), lights(markers)] {
         let mut x = plan.width;
         for (sample, label) in entries {
             let width = sample.width() + 6 + LABEL.width(&label);
@@ -116,16 +125,30 @@ pub(super) fn key(plan: Plan, scale: Scale, markers: &Markers) -> Canvas {
     canvas
 }
 
-fn surfaces(scale: Scale) -> Vec<(Sample, String)> {
+fn surfaces(key: Key) -> Vec<(Sample, String)> {
     let mut entries = vec![
         (Sample::Plain(shade::VOID), "no geometry".to_owned()),
         (Sample::Unlit, "unlit".to_owned()),
     ];
-    match scale {
-        Scale::Colour { exposure } => {
+    match key {
+        Key::Light(Scale::Colour { exposure }) => {
             entries.push((Sample::Ramp, format!("lit, at exposure {exposure:?}")));
         }
-        Scale::Count => entries.extend(shade::COUNTS.map(|(least, name, colour)| {
+        Key::Lux(Levels(levels)) => {
+            let label = |lux: f64| {
+                if lux >= 1000.0 {
+                    Grouped(lux as usize).to_string()
+                } else {
+                    Rounded(lux).to_string()
+                }
+            };
+            let labels = [format!("<{}", label(levels[0]))].into_iter().chain(levels.map(label));
+            entries.extend(lux::COLOURS.map(Sample::Plain).into_iter().zip(labels));
+            if let Some((_, last)) = entries.last_mut() {
+                last.push_str("+ lux");
+            }
+        }
+        Key::Light(Scale::Count) => entries.extend(shade::COUNTS.map(|(least, name, colour)| {
             (Sample::Plain(colour), format!("{name}{}", if least == 1 { " light" } else { "" }))
         })),
     }

@@ -7,7 +7,7 @@ use glam::DVec3;
 use super::canvas::{Canvas, Colour, rgb};
 use super::plan::Plan;
 use super::raster::{self, Band, Hit, Mark, SAMPLES};
-use crate::light::Emitter;
+use crate::light::{Emitter, Light};
 use crate::render::View;
 
 /// Where there is no geometry.
@@ -46,9 +46,10 @@ pub(super) struct Shader<'v> {
 
 #[derive(Clone, Copy)]
 struct Lamp<'v> {
+    light: &'v Light<'v>,
     emitter: &'v Emitter,
-    /// Its ambient and diffuse colours, times the row's colour.
-    reflected: DVec3,
+    /// Its ambient and its diffuse colour, each times the row's colour.
+    reflected: [DVec3; 2],
 }
 
 /// The light on one sample.
@@ -124,7 +125,7 @@ impl<'v> Shader<'v> {
                 light.is_none_or(|it| it.position.distance(points[0]) <= it.radius + spread)
             }));
             for ((index, hit), &point) in (start..).zip(run.iter().flatten()).zip(&points) {
-                take(index, hit, Lit::at(point, &near));
+                take(index, hit, self.lit(point, hit.mark, &near));
             }
         }
     }
@@ -134,23 +135,33 @@ impl<'v> Shader<'v> {
             let drawn = &self.view.rows[row];
             let lamps = drawn.row.lights().into_iter().flatten().filter_map(|light| {
                 let colours = light.colours();
-                let colour = DVec3::from(colours.ambient) + DVec3::from(colours.diffuse);
-                let reflected = (colour * DVec3::from(drawn.colour)).max(DVec3::ZERO);
-                Some(Lamp { emitter: light.emitter.as_ref().ok()?, reflected })
+                let reflected = [colours.ambient, colours.diffuse]
+                    .map(|it| DVec3::from(it) * DVec3::from(drawn.colour));
+                Some(Lamp { light, emitter: light.emitter.as_ref().ok()?, reflected })
             });
             lamps.collect()
         })
     }
-}
 
-impl Lit {
-    fn at(point: DVec3, lamps: &[&Lamp<'_>]) -> Self {
-        lamps.iter().fold(Self::default(), |sum, lamp| match lamp.emitter.factor_at(point) {
-            Some(factor) => {
-                Self { count: sum.count + 1, reflected: sum.reflected + lamp.reflected * factor }
+    /// With shadows, diffuse light needs a free way to the side that is seen. Ambient light does not.
+    fn lit(&self, point: DVec3, mark: Mark, lamps: &[&Lamp<'_>]) -> Lit {
+        let lighting = self.view.query.lighting;
+        let visible = |lamp: &Lamp<'_>| {
+            let way = lamp.emitter.way_from(point);
+            match mark {
+                Mark::Surface(normal) if normal.dot(self.view.turned(way.towards)) <= 0.0 => 0.0,
+                _ => lighting.visible(lamp.light, way).unwrap_or(0.0),
             }
-            None => sum,
-        })
+        };
+        let mut lit = Lit::default();
+        for lamp in lamps {
+            let Some(factor) = lamp.emitter.factor_at(point) else { continue };
+            let ([ambient, diffuse], share) =
+                (lamp.reflected, if lighting.has_shadows() { visible(lamp) } else { 1.0 });
+            lit.count += usize::from(share > 0.0);
+            lit.reflected += (ambient + diffuse * share).max(DVec3::ZERO) * factor;
+        }
+        lit
     }
 }
 
@@ -158,7 +169,8 @@ impl Scale {
     /// None if no light reaches the sample.
     fn colour(self, lit: Lit) -> Option<Colour> {
         match self {
-            Scale::Colour { exposure } => (lit.count > 0).then(|| tone(lit.reflected * exposure)),
+            Scale::Colour { exposure } => (lit.count > 0 || lit.reflected != DVec3::ZERO)
+                .then(|| tone(lit.reflected * exposure)),
             Scale::Count => COUNTS.iter().rfind(|class| class.0 <= lit.count).map(|class| class.2),
         }
     }

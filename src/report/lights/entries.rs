@@ -6,13 +6,14 @@ use serde::{Serialize, Serializer};
 
 use super::Query;
 use crate::graph::{Id, Object, Srf};
-use crate::light::{Colours, Influence, Light, State, Switch};
+use crate::light::{Colours, Influence, Light, Reason, State, Switch};
+use crate::scene::{Blocker, Scene};
 use crate::schema::Class;
 
 /// The keys that every document has.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(super) struct Preamble<'l> {
+pub(in crate::report) struct Preamble<'l> {
     /// The document's name and version.
     schema: &'static str,
     file: Cow<'l, str>,
@@ -26,7 +27,7 @@ pub(super) struct Preamble<'l> {
 /// An Environment Root, or a Model that stands alone.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(super) struct SceneEntry<'l> {
+pub(in crate::report) struct SceneEntry<'l> {
     scene: Id<'l>,
     class: Class,
     /// A Model's name.
@@ -39,7 +40,7 @@ pub(super) struct SceneEntry<'l> {
 /// What identifies a light.
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(super) struct LightName<'l> {
+pub(in crate::report) struct LightName<'l> {
     light: Id<'l>,
     /// The Geometry Model Instances that place it, outermost first.
     #[serde(serialize_with = "ids")]
@@ -47,6 +48,15 @@ pub(super) struct LightName<'l> {
     via: &'l [Object<'l>],
     /// Its place among all the lights, which tells apart those with the same id and `via`.
     index: usize,
+}
+
+/// A primitive that stands in a light's way.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(in crate::report) struct BlockerName<'l> {
+    primitive: Id<'l>,
+    /// The Geometry Model Instances that place it, outermost first.
+    via: Vec<Id<'l>>,
 }
 
 /// What every mention of a light says.
@@ -112,19 +122,46 @@ pub(super) struct InfluenceEntry<'l> {
     distance: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     point: Option<[f64; 3]>,
-    /// The light's colours, times `factor`.
+    /// With `--shadows`, the share of the light that passes the blockers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    visible: Option<f64>,
+    /// The light's colours, times `factor` and `visible`.
     colours: Colours,
 }
 
 impl<'l> Preamble<'l> {
     pub fn new(schema: &'static str, query: &Query<'l>) -> Self {
-        let document = query.lighting.scene().document();
+        Self::with(schema, query.lighting.scene(), query.warnings(), query.gaps())
+    }
+
+    pub fn with(
+        schema: &'static str,
+        scene: &Scene<'l>,
+        warnings: Vec<String>,
+        gaps: Vec<String>,
+    ) -> Self {
+        let document = scene.document();
         Self {
             schema,
             file: document.path().to_string_lossy(),
-            scenes: query.lighting.scene().roots().iter().copied().map(SceneEntry::new).collect(),
-            warnings: query.warnings(),
-            gaps: document.damage().chain(query.gaps()).chain(document.absent_meshes()).collect(),
+            scenes: scene.roots().iter().copied().map(SceneEntry::new).collect(),
+            warnings,
+            gaps: document.damage().chain(gaps).chain(document.absent_meshes()).collect(),
+        }
+    }
+}
+
+impl<'l> BlockerName<'l> {
+    /// That of a `shadowed` reason.
+    pub fn of(reason: Reason<'l>) -> Option<Self> {
+        let Reason::Shadowed { by } = reason else { return None };
+        Some(Self::new(by))
+    }
+
+    pub fn new(blocker: Blocker<'l>) -> Self {
+        Self {
+            primitive: blocker.primitive().id(),
+            via: blocker.via().into_iter().map(Object::id).collect(),
         }
     }
 }
@@ -188,6 +225,7 @@ impl<'l> InfluenceEntry<'l> {
             factor: influence.factor(),
             distance: influence.distance(),
             point: influence.point(),
+            visible: influence.visible,
             colours: influence.colours(),
         }
     }

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::Query;
-use super::entries::LightName;
+use super::entries::{BlockerName, LightName};
 use super::page::{Page, metres, via};
 use crate::graph::Id;
 use crate::light::{Explanation, Reason, Switch};
@@ -26,7 +26,7 @@ pub(super) struct ReasonEntry<'l> {
     #[serde(flatten)]
     name: LightName<'l>,
     /// The first that applies of `invalid`, `off`, `out-of-scope`, `overridden`, `out-of-range`,
-    /// `outside-cone` and `affects`.
+    /// `outside-cone`, with `--shadows` `facing-away` and `shadowed`, and `affects`.
     reason: &'static str,
     /// Whether the primitive is in the light's zone, whatever the light's state and scope.
     in_zone: bool,
@@ -47,6 +47,9 @@ pub(super) struct ReasonEntry<'l> {
     /// If `overridden`, the aggregate where that happens; if `out-of-scope`, the light's own.
     #[serde(skip_serializing_if = "Option::is_none")]
     aggregate: Option<Id<'l>>,
+    /// If `shadowed`: one of the primitives that are in the way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    blocker: Option<BlockerName<'l>>,
 }
 
 impl<'l> ReasonEntry<'l> {
@@ -69,6 +72,7 @@ impl<'l> ReasonEntry<'l> {
             switch: matches!(reason, Reason::Off).then(|| query.switch(light)).flatten(),
             by,
             aggregate: aggregate.map(|aggregate| aggregate.id()),
+            blocker: BlockerName::of(reason),
         }
     }
 }
@@ -102,6 +106,8 @@ impl Display for Evidence<'_, '_> {
             Reason::OutsideCone => {
                 write!(f, "{away} away, within its radius of {radius} but not its cone")
             }
+            Reason::FacingAway => write!(f, "it shines on the back"),
+            Reason::Shadowed { by } => write!(f, "by {by}"),
             Reason::Affects => Ok(()),
         }
     }
@@ -115,7 +121,7 @@ impl<'l> Page<'_, 'l> {
         let nearness = |it: &Explanation| {
             // A light that is out of scope is most likely meant for something else.
             let rank = match it.reason {
-                Reason::Overridden { .. } => 0,
+                Reason::Shadowed { .. } | Reason::FacingAway | Reason::Overridden { .. } => 0,
                 Reason::OutOfScope => 2,
                 _ => 1,
             };

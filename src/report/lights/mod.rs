@@ -1,9 +1,9 @@
 //! The reports of `sedris lights`: rows, the list of lights, and samples at points.
 
-mod entries;
+pub(super) mod entries;
 mod explain;
 mod list;
-mod page;
+pub(super) mod page;
 mod rows;
 mod rows_text;
 mod samples;
@@ -25,7 +25,7 @@ pub(crate) trait Tabular: Report {
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()>;
 }
 
-fn json_line(out: &mut impl Write, entry: &impl serde::Serialize) -> io::Result<()> {
+pub(super) fn json_line(out: &mut impl Write, entry: &impl serde::Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, entry)?;
     out.write_all(b"\n")
 }

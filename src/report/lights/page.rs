@@ -13,9 +13,9 @@ use crate::scene::BranchId;
 use crate::wording::{Count, Rounded, Safe};
 
 /// The lines of a table that are shown without `--all`.
-pub(super) const LINES: usize = 20;
+pub(in crate::report) const LINES: usize = 20;
 
-pub(super) struct Page<'p, 'l> {
+pub(in crate::report) struct Page<'p, 'l> {
     pub query: &'l Query<'l>,
     pub out: &'p mut dyn Write,
 }
@@ -37,6 +37,19 @@ impl<'p, 'l> Page<'p, 'l> {
         }
         page.more(LINES, scenes.len(), "scene")?;
         Ok(page)
+    }
+
+    /// Says what an answer without shadows leaves out, if there is a light for that to matter to.
+    pub fn end(&mut self) -> io::Result<()> {
+        if self.query.lighting.has_shadows()
+            || self.query.lights().all(|it| it.state() != State::On)
+        {
+            return Ok(());
+        }
+        writeln!(
+            self.out,
+            "{FAINT}Walls and facing were ignored, as in the DRM; --shadows heeds them{FAINT:#}"
+        )
     }
 
     pub fn limit(&self, usual: usize) -> usize {
@@ -97,6 +110,7 @@ impl<'p, 'l> Page<'p, 'l> {
             "State",
             "Position",
             ">Factor",
+            ">Visible",
             ">Distance",
             "At",
             "Diffuse there",
@@ -112,6 +126,7 @@ impl<'p, 'l> Page<'p, 'l> {
                 &state(light),
                 &self.place(light.branch, light.position()),
                 &Rounded(influence.factor()),
+                &influence.visible.map(|share| Rounded(share).to_string()).unwrap_or_default(),
                 &influence.distance().map(metres).unwrap_or_default(),
                 &self.place(light.branch, influence.point()),
                 &triple(influence.colours().diffuse),
@@ -163,15 +178,15 @@ pub(super) fn scope(light: Object<'_>) -> String {
     format!("{scope}{overrides}")
 }
 
-pub(super) fn via(objects: &[Object<'_>]) -> String {
+pub(in crate::report) fn via(objects: &[Object<'_>]) -> String {
     objects.iter().map(|object| object.id().to_string()).collect::<Vec<_>>().join(" > ")
 }
 
-pub(super) fn triple(numbers: [f64; 3]) -> String {
+pub(in crate::report) fn triple(numbers: [f64; 3]) -> String {
     let [x, y, z] = numbers.map(Rounded);
     format!("({x}, {y}, {z})")
 }
 
-pub(super) fn metres(length: f64) -> String {
+pub(in crate::report) fn metres(length: f64) -> String {
     format!("{} m", Rounded(length))
 }

@@ -202,6 +202,7 @@ impl<'l> Page<'_, 'l> {
                 (summary.assumed, "assumed")
             ]),
             Count(summary.pairs, "pair"),
-        )
+        )?;
+        self.end()
     }
 }

@@ -6,10 +6,11 @@ use glam::DVec3;
 use serde::{Serialize, Serializer};
 
 use super::entries::{COLOUR_COLUMNS, InfluenceEntry, Preamble, colour_cells};
+use super::explain::{Evidence, ReasonEntry};
 use super::page::{LINES, Page, triple, via};
 use super::{Query, Tabular, json_line};
 use crate::graph::{Id, Object};
-use crate::light::{Colours, Influence, Row};
+use crate::light::{Colours, Explanation, Influence, Light, Row};
 use crate::report::Report;
 use crate::report::csv::{Csv, Text};
 use crate::report::style::{FAINT, HEADING};
@@ -31,6 +32,8 @@ struct Site<'l> {
     vertex: Option<Object<'l>>,
     point: DVec3,
     influences: Vec<Influence<'l>>,
+    /// With `--explain`.
+    explanations: Option<Vec<Explanation<'l>>>,
 }
 
 /// The light at some points.
@@ -64,6 +67,9 @@ pub(super) struct Sample<'l> {
     lights: Vec<InfluenceEntry<'l>>,
     /// The sum of their colours there.
     colours: Colours,
+    /// With `--explain`, one for every light of the scene.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reasons: Option<Vec<ReasonEntry<'l>>>,
 }
 
 impl<'l> Samples<'l> {
@@ -72,7 +78,7 @@ impl<'l> Samples<'l> {
     }
 
     /// At a coordinate of each scene or, if the query has a primitive, in each of its rows' scopes.
-    pub fn at(query: &'l Query<'l>, coordinate: [f64; 3]) -> Result<Self, Cause> {
+    pub fn at(query: &'l Query<'l>, coordinate: [f64; 3], explain: bool) -> Result<Self, Cause> {
         let lighting = query.lighting;
         let scopes: Vec<_> = match query.filter.primitive {
             Some(_) => lighting
@@ -89,7 +95,9 @@ impl<'l> Samples<'l> {
                 |row| row.influences_at(point.into()),
             );
             influences.retain(|influence| query.filter.wants(influence));
-            Ok(Site { branch, row, vertex: None, point, influences })
+            let wanted = |light: &Light<'l>| query.filter.wants_light(light);
+            let explanations = explain.then(|| lighting.explain_at(branch, row, point, wanted));
+            Ok(Site { branch, row, vertex: None, point, influences, explanations })
         };
         Ok(Self {
             query,
@@ -109,7 +117,14 @@ impl<'l> Samples<'l> {
         corners.unwrap_or_default().into_iter().map(move |(vertex, point)| {
             let mut influences = row.influences_at(point.into());
             influences.retain(|influence| query.filter.wants(influence));
-            Site { branch, row: Some(row), vertex: Some(vertex), point, influences }
+            Site {
+                branch,
+                row: Some(row),
+                vertex: Some(vertex),
+                point,
+                influences,
+                explanations: None,
+            }
         })
     }
 
@@ -124,6 +139,10 @@ impl<'l> Samples<'l> {
             point: site.point.into(),
             lights: site.influences.iter().map(InfluenceEntry::new).collect(),
             colours: site.colours(),
+            reasons: site
+                .explanations
+                .as_ref()
+                .map(|all| all.iter().map(|it| ReasonEntry::new(self.query, it)).collect()),
         }
     }
 
@@ -147,6 +166,26 @@ impl<'l> Samples<'l> {
         let mut bytes = Vec::new();
         encode(sites, &mut bytes)?;
         out.write_all(&bytes)
+    }
+
+    fn write_reasons_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        writeln!(
+            out,
+            "scene,row,x,y,z,light,light_via,index,reason,distance,radius,in_zone,evidence"
+        )?;
+        self.write_each(out, |sites, bytes| {
+            let mut csv = Csv::new(bytes);
+            for site in sites {
+                let Sample { scene, row, point, .. } = self.sample(site);
+                for it @ Explanation { light, .. } in site.explanations.iter().flatten() {
+                    let name = (Text(light.source().id()), Text(via(light.via())), light.index);
+                    let evidence =
+                        (it.distance, light.radius(), it.in_zone, Text(Evidence(self.query, it)));
+                    csv.line((Text(&scene), row, point, name, it.reason.name(), evidence))?;
+                }
+            }
+            Ok(())
+        })
     }
 
     fn write_chosen(sites: &[Site<'l>], page: &mut Page<'_, 'l>) -> io::Result<()> {
@@ -177,6 +216,9 @@ impl<'l> Samples<'l> {
                 triple(diffuse),
                 triple(specular)
             )?;
+            if let Some(explanations) = &site.explanations {
+                page.misses(explanations.clone())?;
+            }
         }
         page.more(LINES, sites.len(), "point")
     }
@@ -256,7 +298,8 @@ impl Report for Samples<'_> {
         match &self.chosen {
             Some(sites) => Self::write_chosen(sites, &mut page),
             None => self.write_vertices(&mut page),
-        }
+        }?;
+        page.end()
     }
 }
 
@@ -267,8 +310,11 @@ impl Tabular for Samples<'_> {
         })
     }
 
-    /// A line for each point, with the sum of its lights.
+    /// A line for each point, with the sum of its lights, or with `--explain` for each light.
     fn write_csv(&self, out: &mut dyn Write) -> io::Result<()> {
+        if self.chosen.iter().flatten().any(|site| site.explanations.is_some()) {
+            return self.write_reasons_csv(out);
+        }
         writeln!(out, "scene,row,primitive,via,vertex,x,y,z,lights,factor,{COLOUR_COLUMNS}")?;
         self.write_each(out, |sites, bytes| {
             let mut csv = Csv::new(bytes);

@@ -91,6 +91,11 @@ impl Appearances {
         &self.distinct[self.branches[branch as usize] as usize]
     }
 
+    /// A number that branches share if they hand down the same.
+    pub fn number(&self, branch: BranchId) -> u32 {
+        self.branches[branch as usize]
+    }
+
     /// The appearance of an aggregate, primitive or Vertex that inherits `above`.
     pub fn below(
         &self,

@@ -27,6 +27,8 @@ use crate::graph::{Object, Transmittal};
 pub(super) struct Selection<'a> {
     /// At each organiser, the first that applies decides.
     selectors: Vec<Selector>,
+    /// How many of those the user gave.
+    given: usize,
     organisers: Organisers<'a>,
     notes: Notes<'a>,
 }
@@ -42,21 +44,30 @@ pub(super) struct Choice<'a> {
 impl<'a> Selection<'a> {
     pub fn new(transmittal: &'a Transmittal, request: &Request) -> Result<Self, Mismatch> {
         let organisers = Organisers::new(transmittal);
-        Ok(Self { selectors: request.resolve(&organisers)?, organisers, notes: Notes::default() })
+        let mut selectors = request.resolve(&organisers)?;
+        let given = selectors.len();
+        selectors.extend(Selector::DEFAULTS.into_iter().filter(|_| request.is_single));
+        Ok(Self { selectors, given, organisers, notes: Notes::default() })
     }
 
     pub fn choose(&mut self, object: Object<'a>) -> Choice<'a> {
         let mut choice = Choice::default();
         for organiser in self.organisers.at(object) {
-            let verdict = (self.selectors.iter())
-                .find_map(|selector| Some((selector, selector.picks(&organiser)?)));
+            let verdict = (self.selectors.iter().enumerate())
+                .find_map(|(rank, selector)| Some((rank, selector, selector.picks(&organiser)?)));
             let mut note = |note| self.notes.add(note, organiser.kind, object);
-            let Some((selector, picks)) = verdict else {
+            let Some((rank, selector, picks)) = verdict else {
                 if organiser.has_alternatives() {
                     note(Note::Undecided);
                 }
                 continue;
             };
+            if rank >= self.given {
+                if !organiser.has_alternatives() {
+                    continue;
+                }
+                note(Note::Defaulted);
+            }
             match selector {
                 Selector::ActiveStates if let Some(switch) = Switch::new(&organiser) => {
                     choice.switch = Some(switch);

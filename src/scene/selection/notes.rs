@@ -10,6 +10,8 @@ use crate::wording::Flag;
 pub(super) enum Note {
     /// Alternatives are present together.
     Undecided,
+    /// One branch is taken, though the user chose none.
+    Defaulted,
     /// No branch is selected.
     Empty,
     /// A State Control Link has no value.
@@ -41,6 +43,15 @@ impl<'a> Notes<'a> {
             Some(match note {
                 Note::Undecided => format!(
                     "branches by {kind} ({values}) are counted together at {place}; choose with {}",
+                    kind.options()
+                ),
+                Note::Defaulted => format!(
+                    "of the branches by {kind} ({values}), only the {} is taken at {place}; choose with {}",
+                    match kind {
+                        Kind::State(_) => "active one",
+                        Kind::Frame | Kind::Alternate => "first",
+                        _ => "finest",
+                    },
                     kind.options()
                 ),
                 Note::Empty => format!("no branch by {kind} ({values}) is selected at {place}"),

@@ -18,6 +18,8 @@ pub(in crate::scene) struct Request {
     pub times: Vec<String>,
     pub frame: Option<u32>,
     pub alternate: Option<u32>,
+    /// Whether to take one branch of each organiser that the others leave undecided.
+    pub is_single: bool,
 }
 
 #[derive(Debug)]
@@ -146,6 +148,14 @@ fn require(
 }
 
 impl Selector {
+    /// What is taken where only one branch may be and the user has not said which.
+    pub const DEFAULTS: [Self; 4] = [
+        Self::Lod(Lod::Finest),
+        Self::ActiveStates,
+        Self::Ordinal(Kind::Frame, 1),
+        Self::Ordinal(Kind::Alternate, 1),
+    ];
+
     fn applies_to(&self, kind: Kind) -> bool {
         match *self {
             Self::Distance(..) => matches!(kind, Kind::Distance | Kind::Continuous),

@@ -153,7 +153,14 @@ impl GltfLight {
         };
         let fade = self.spot.map(|[inner, outer]| Fade { inner, outer, exponent: 2.0 });
         let attributes = serde_json::Map::new();
-        let light = NativeLight { colour: self.colour, range: self.range, law, fade, attributes };
+        let light = NativeLight {
+            colour: self.colour,
+            range: self.range,
+            law,
+            fade,
+            shadows: None,
+            attributes,
+        };
         Signature::new(&light, spread, true)
     }
 }

@@ -165,6 +165,7 @@ impl SceneLight {
         let light = NativeLight {
             colour: self.colour,
             range: Some(self.range),
+            shadows: None,
             law: match self.flux {
                 Some(intensity) if self.spread != Spread::Directional => {
                     Law::InverseSquare { intensity, windowed: false }

@@ -123,7 +123,7 @@ fn read(light: &Json, type_name: &str, warn: &mut dyn FnMut(&str)) -> Checked<Op
         direction: DVec3::NEG_Z,
         up: DVec3::Y,
         is_active: true,
-        native: NativeLight { colour, range, law, fade, attributes },
+        native: NativeLight { colour, range, law, fade, shadows: None, attributes },
         original,
     }))
 }

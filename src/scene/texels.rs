@@ -1,0 +1,203 @@
+//! The texels of an Image's first level, whatever their depth and order.
+
+use std::borrow::Cow;
+
+use crate::graph::{Bulk, Object};
+use crate::space::Cause;
+
+pub(crate) struct Texels<'a> {
+    pub width: usize,
+    pub height: usize,
+    bulk: Cow<'a, Bulk>,
+    /// In the order in which they are stored in a texel.
+    pub components: Vec<Component>,
+    bits: usize,
+    kind: Kind,
+    is_little_endian: bool,
+    /// The way that neighbouring texels run, and then the way that their lines do.
+    scan: &'static str,
+}
+
+/// One number of each texel, such as its alpha.
+#[derive(Clone, Copy)]
+pub(crate) struct Component {
+    pub name: &'static str,
+    pub bits: usize,
+    /// In bits, from the start of the texel.
+    offset: usize,
+    /// The stored values that stand for 0 and for 1.
+    range: [f64; 2],
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Unsigned,
+    Signed,
+    Real,
+}
+
+impl<'a> Texels<'a> {
+    /// The error continues a sentence about the Image.
+    pub fn of(image: Object<'a>) -> Result<Self, Cause> {
+        let signature = image.label("image_signature").ok_or("its fields are damaged")?;
+        let names: &[_] = match signature {
+            "ALPHA" => &["alpha"],
+            "LUMINANCE" => &["luminance"],
+            "LUMINANCE_AND_ALPHA" => &["luminance", "alpha"],
+            "123COLOUR" => &["colour_coordinate_1", "colour_coordinate_2", "colour_coordinate_3"],
+            "123COLOUR_ALPHA" => {
+                &["colour_coordinate_1", "colour_coordinate_2", "colour_coordinate_3", "alpha"]
+            }
+            _ => return Err(Cause::new(format_args!("its signature {signature} is no picture"))),
+        };
+        let kind = match image.label("component_data_type") {
+            Some("SIGNED_INTEGER") => Kind::Signed,
+            Some("FLOATING_POINT") => Kind::Real,
+            _ => Kind::Unsigned,
+        };
+        let (mut components, mut bits) = (Vec::new(), 0);
+        for name in names {
+            let component = Component::new(image, name, kind, bits)?;
+            bits += component.bits;
+            components.push(component);
+        }
+
+        let extents = image.field("mip_extents_array").and_then(|levels| levels.elements().next());
+        let size = |name| Some(extents?.get(name)?.as_i64()? as usize).filter(|&size| size > 0);
+        let (width, height) =
+            size("size_horizontal").zip(size("size_vertical")).ok_or("it has no size")?;
+        let bulk = image.bulk().map_err(Cause::new)?.ok_or("it has no texels")?;
+        let is_little_endian = image.is_set("data_is_little_endian");
+        let scan = image.label("scan_direction").ok_or("its scan direction is unknown")?;
+        let texels = Self { width, height, bulk, components, bits, kind, is_little_endian, scan };
+        let needed = (width as u128 * height as u128 * bits as u128).div_ceil(8);
+        match texels.bytes().len() {
+            found if found as u128 == needed => Ok(texels),
+            found => Err(Cause::new(format_args!(
+                "its first level has {found} bytes, and a flat one needs {needed}"
+            ))),
+        }
+    }
+
+    pub fn alpha(&self) -> Option<Component> {
+        self.components.iter().find(|component| component.name == "alpha").copied()
+    }
+
+    /// A component of the texel `x` from the left and `y` from the top, from 0 to 1.
+    pub fn share(&self, component: Component, x: usize, y: usize) -> f64 {
+        let Component { bits, offset, range: [low, high], .. } = component;
+        let start = self.index(x, y) * self.bits + offset;
+        let bytes = &self.bytes()[start / 8..(start + bits).div_ceil(8)];
+        let join = |word: u128, &byte: &u8| word << 8 | u128::from(byte);
+        let word = match self.is_little_endian && start.is_multiple_of(8) && bits.is_multiple_of(8)
+        {
+            true => bytes.iter().rev().fold(0, join),
+            false => bytes.iter().fold(0, join) >> (8 * bytes.len() - start % 8 - bits),
+        };
+        let top = (word as u64) << (64 - bits);
+        let value = match (self.kind, bits) {
+            (Kind::Unsigned, _) => (top >> (64 - bits)) as f64,
+            (Kind::Signed, _) => (top.cast_signed() >> (64 - bits)) as f64,
+            (Kind::Real, 32) => f32::from_bits(word as u32).into(),
+            (Kind::Real, _) => f64::from_bits(word as u64),
+        };
+        let share = (value - low) / (high - low);
+        if share > 0.0 { share.min(1.0) } else { 0.0 }
+    }
+
+    fn index(&self, x: usize, y: usize) -> usize {
+        let x = if self.scan.contains("LEFT") { self.width - 1 - x } else { x };
+        let y = if self.scan.contains("UP") { self.height - 1 - y } else { y };
+        let is_in_columns = self.scan.starts_with(['U', 'D']);
+        if is_in_columns { x * self.height + y } else { y * self.width + x }
+    }
+
+    fn bytes(&self) -> &[u8] {
+        match &*self.bulk {
+            Bulk::Image(levels) if let Some(Some(first)) = levels.first() => first,
+            _ => &[],
+        }
+    }
+}
+
+impl Component {
+    fn new(
+        image: Object<'_>,
+        name: &'static str,
+        kind: Kind,
+        offset: usize,
+    ) -> Result<Self, Cause> {
+        let stored_as = |prefix| {
+            image.field(&format!("{prefix}_of_{name}")).and_then(|it| it.as_f64()).unwrap_or(0.0)
+        };
+        let bits = stored_as("bits") as usize;
+        let (stated, values) =
+            ([stored_as("min_value"), stored_as("max_value")], 2f64.powi(bits as i32));
+        let range = match (kind, bits) {
+            (Kind::Unsigned, 1..=64) => [0.0, values - 1.0],
+            (Kind::Signed, 1..=64) => [-values / 2.0, values / 2.0 - 1.0],
+            (Kind::Real, 32 | 64) if stated[0] < stated[1] => stated,
+            (Kind::Real, 32 | 64) => [0.0, 1.0],
+            _ => return Err(Cause::new(format_args!("its {name} has {bits} bits"))),
+        };
+        Ok(Self { name, bits, offset, range })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The alphas of an image of 3 by 2, row by row from the top, in fifteenths.
+    fn alphas(fields: &str, hex: &str) -> Result<Vec<f64>, Cause> {
+        let text = format!(
+            "drm 1\nTransmittal Root {{ Image @it(name: \"a\", scan_direction_z: NONE, {fields},
+             mip_extents_array: [(size_horizontal: 3, size_vertical: 2, size_z: 1)]) {{ level [\"{hex}\"] }} }}"
+        );
+        let document = crate::OpenOptions::default().read(text.as_bytes(), "image.drm").unwrap();
+        let texels = Texels::of(document.transmittal().find("it").unwrap())?;
+        Ok((0..6)
+            .map(|at| (15.0 * texels.share(texels.alpha().unwrap(), at % 3, at / 3)).round())
+            .collect())
+    }
+
+    #[test]
+    fn every_scan_direction_gives_the_same_picture() {
+        let nibbles =
+            "image_signature: ALPHA, component_data_type: UNSIGNED_INTEGER, bits_of_alpha: 4";
+        for (scan, hex) in [
+            ("RIGHT_DOWN", "abcdef"),
+            ("RIGHT_UP", "defabc"),
+            ("LEFT_DOWN", "cbafed"),
+            ("LEFT_UP", "fedcba"),
+            ("DOWN_RIGHT", "adbecf"),
+            ("DOWN_LEFT", "cfbead"),
+            ("UP_RIGHT", "daebfc"),
+            ("UP_LEFT", "fcebda"),
+        ] {
+            let found = alphas(&format!("{nibbles}, scan_direction: {scan}"), hex);
+            assert_eq!(found.unwrap(), [10.0, 11.0, 12.0, 13.0, 14.0, 15.0], "{scan}");
+        }
+        assert!(alphas(&format!("{nibbles}, scan_direction: RIGHT_UP"), "abcd").is_err());
+    }
+
+    #[test]
+    fn every_kind_of_number_gives_a_share() {
+        for (fields, texel, expected) in [
+            ("UNSIGNED_INTEGER, bits_of_luminance: 16, bits_of_alpha: 16", "ffff3300", 3.0),
+            (
+                "UNSIGNED_INTEGER, bits_of_luminance: 16, bits_of_alpha: 16, data_is_little_endian: true",
+                "ffff0033",
+                3.0,
+            ),
+            ("UNSIGNED_INTEGER, bits_of_luminance: 7, bits_of_alpha: 1", "01", 15.0),
+            ("SIGNED_INTEGER, bits_of_luminance: 8, bits_of_alpha: 8", "00b3", 3.0),
+            ("FLOATING_POINT, bits_of_luminance: 32, bits_of_alpha: 32", "000000003e4ccccd", 3.0),
+        ] {
+            let fields = format!(
+                "image_signature: LUMINANCE_AND_ALPHA, scan_direction: RIGHT_UP, component_data_type: {fields}"
+            );
+            assert_eq!(alphas(&fields, &texel.repeat(6)).unwrap(), [expected; 6], "{fields}");
+        }
+    }
+}
