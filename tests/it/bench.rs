@@ -5,14 +5,21 @@ use std::process::Command;
 use crate::support::project;
 
 #[test]
-#[ignore = "needs Python and GNU time"]
+#[ignore = "needs Python, the packages of tools/requirements.txt, and GNU time"]
 fn it_measures_each_command_on_each_shape() {
     let mut command = Command::new("python3");
-    command.arg("-B").arg(project("tools/bench/run.py")).args(["tiny", "city:1", "geodetic:1"]);
+    command.arg("-B").arg(project("tools/bench/run.py")).args([
+        "tiny",
+        "city:1",
+        "geodetic:1",
+        "town:20",
+        "forest:20",
+    ]);
     let output = command.args(["--runs", "1", "--sedris", env!("CARGO_BIN_EXE_sedris")]).output();
     let output = output.unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let tables = String::from_utf8(output.stdout).unwrap();
     assert!(tables.contains("`city:1`: 14,531 objects"), "{tables}");
     assert_eq!(tables.matches("| `lint` |").count(), 3, "{tables}");
+    assert!(tables.contains("They agree to 0.5% at 100.00% of the points"), "{tables}");
 }

@@ -3,7 +3,8 @@
 
 A scene is an STF root file, or SHAPE:TILES[:LIGHTS] to generate one. Times are the best of a few
 runs of the whole process. A baseline is what one core needs to inflate the scene with stock zlib.
-The scene `tiny` times every command on a file of a few objects instead.
+The scene `tiny` times every command on a file of a few objects instead. The scenes `town[:BUILDINGS]`
+and `forest[:TREES]` time `illuminance`.
 """
 
 import argparse
@@ -19,9 +20,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 import scenes
+import shadows
+from timing import measure
 
 PROJECT = Path(__file__).resolve().parents[2]
-KIB = 1024  # the unit of ru_maxrss on Linux
+# Each takes the binary, the runs, a folder and the numbers after its name.
+OTHERS = {"town": shadows.town, "forest": shadows.forest}
 
 
 def generate(sedris: Path, name: str, folder: Path) -> Path:
@@ -50,16 +54,6 @@ def inflater(root: Path) -> Callable[[], float]:
         return time.perf_counter() - start
 
     return once
-
-
-def measure(command: list[str | Path], output: Path) -> tuple[float, int]:
-    """The seconds and the peak bytes of one run. GNU time reports the peak, since a child of this
-    process would start with this process's own."""
-    peak = output.with_suffix(".peak")
-    with output.open("wb") as file:
-        start = time.perf_counter()
-        subprocess.run(["time", "-f", "%M", "-o", peak, *command], stdout=file, check=True)
-        return time.perf_counter() - start, int(peak.read_text()) * KIB
 
 
 def report(sedris: Path, name: str, runs: int, folder: Path) -> None:
@@ -119,7 +113,7 @@ def report_tiny(sedris: Path, runs: int, folder: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("scenes", nargs="*", default=["tiny", "city:7", "city:7:200", "city:22", "geodetic:7"])
+    parser.add_argument("scenes", nargs="*", default=["tiny", "city:7", "city:7:200", "city:22", "geodetic:7", *OTHERS])
     parser.add_argument("--runs", type=int, default=5)
     parser.add_argument("--sedris", type=Path, help="the binary; by default a release build of this checkout")
     arguments = parser.parse_args()
@@ -128,7 +122,10 @@ def main() -> None:
         arguments.sedris = Path(os.environ.get("CARGO_TARGET_DIR", PROJECT / "target")) / "release" / "sedris"
     for name in arguments.scenes:
         with tempfile.TemporaryDirectory() as folder:
-            if name == "tiny":
+            kind, *numbers = name.split(":")
+            if kind in OTHERS:
+                OTHERS[kind](arguments.sedris, arguments.runs, Path(folder), *map(int, numbers))
+            elif name == "tiny":
                 report_tiny(arguments.sedris, arguments.runs, Path(folder))
             else:
                 report(arguments.sedris, name, arguments.runs, Path(folder))
