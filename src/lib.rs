@@ -64,6 +64,7 @@ mod interchange;
 pub mod light;
 mod limits;
 pub mod lint;
+mod number_rows;
 mod open;
 mod parallel;
 pub mod render;

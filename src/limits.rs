@@ -62,6 +62,10 @@ limits! {
     /// Each takes about 150 bytes.
     SAMPLED_SHAPES = 20 * MILLION, at most BILLION, "triangles under a grid of samples";
     SAMPLES = 50 * MILLION, at most 1000 * BILLION, "samples of illuminance";
+    /// Each takes up to about 700 bytes. A large airport has 50,000.
+    LIGHT_POINTS = 5 * MILLION, at most BILLION, "light points";
+    SIGHTINGS = BILLION, at most 1000 * BILLION, "pairs of a light point and an eye of a path";
+    PATH_CHANGES = 10 * MILLION, at most BILLION, "changes of light points along a path";
 
     /// It leaves room below [`DEPTH`] for the meshes.
     SCENE_DEPTH = 4000, at most 10 * MILLION, "levels of SceneGraph3D elements";

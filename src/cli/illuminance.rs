@@ -3,9 +3,7 @@
 mod config;
 mod request;
 
-use std::fs::File;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use self::request::Request;
 use super::config::ConfigArguments;
@@ -75,7 +73,10 @@ const GRID: [&str; 4] = ["spacing", "facing", "height", "classification"];
 pub(super) fn run(arguments: &Arguments) -> Outcome {
     let Arguments { file, points, at, request, .. } = arguments;
     // Mistakes in the points or the requirements show before the work begins.
-    let sensors = points.as_deref().map(read_sensors).transpose()?;
+    let sensors = points
+        .as_deref()
+        .map(|path| numbers::rows(path, |input, name| Sensor::read_all(input, name)))
+        .transpose()?;
     let is_asked =
         sensors.is_some() || at.is_some() || arguments.shares || *request != Request::default();
     let named = config::requirements(&arguments.config, file, &arguments.require, is_asked)?;
@@ -157,20 +158,6 @@ impl Arguments {
             _ => Status::Incomplete,
         }
     }
-}
-
-fn read_sensors(path: &Path) -> Outcome<Vec<Sensor>> {
-    let sensors = match path.to_str() {
-        Some("-") => Sensor::read_all(io::stdin().lock(), "<stdin>")?,
-        _ => Sensor::read_all(
-            File::open(path).map_err(|error| format!("{}: {error}", path.display()))?,
-            path,
-        )?,
-    };
-    if sensors.is_empty() {
-        return Err(format!("{}: there is no point in it", path.display()).into());
-    }
-    Ok(sensors)
 }
 
 fn sensor(argument: &str) -> Result<Sensor, &'static str> {

@@ -57,7 +57,7 @@ struct Question {
     #[arg(long, conflicts_with_all = ["at", "vertices"])]
     list: bool,
     /// The light at a point, in the scene's own coordinates; with --primitive, in its scope
-    #[arg(long, value_name = "X,Y,Z", value_parser = coordinate, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,Z", value_parser = numbers::coordinate, allow_hyphen_values = true)]
     #[arg(conflicts_with_all = ["unlit", "below", "classification", "vertices"])]
     at: Option<[f64; 3]>,
     /// The light at each vertex
@@ -130,8 +130,4 @@ pub(super) fn run(
     } else {
         Status::Incomplete
     })
-}
-
-fn coordinate(argument: &str) -> Result<[f64; 3], &'static str> {
-    numbers::list(argument)?.try_into().map_err(|_| "write three numbers, such as 12.5,-3,0")
 }

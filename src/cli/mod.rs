@@ -4,10 +4,12 @@ mod completions;
 mod config;
 mod convert;
 mod diff;
+mod eye;
 mod flags;
 mod formats;
 mod illuminance;
 mod info;
+mod light_points;
 mod lights;
 mod links;
 mod lint;
@@ -69,6 +71,7 @@ enum Command {
     Rules(rules::Arguments),
     Lights(lights::Arguments),
     Illuminance(illuminance::Arguments),
+    LightPoints(light_points::Arguments),
     View(view::Arguments),
     Diff(diff::Arguments),
     Convert(convert::Arguments),
@@ -111,6 +114,7 @@ pub fn run() -> ExitCode {
         Command::View(arguments) => view::run(&arguments),
         Command::Lights(arguments) => lights::run(&arguments),
         Command::Illuminance(arguments) => illuminance::run(&arguments),
+        Command::LightPoints(arguments) => light_points::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
         Command::Completions(arguments) => completions::run(arguments),

@@ -1,5 +1,11 @@
 //! Numbers as arguments. Each option says in its own words what it wants.
 
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use super::Outcome;
+
 /// A number that is neither infinite nor NaN.
 pub(super) fn finite(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|number: &f64| number.is_finite())
@@ -23,4 +29,21 @@ pub(super) fn positive(text: &str) -> Result<f64, &'static str> {
 pub(super) fn metres(text: &str) -> Result<f64, &'static str> {
     let metres = finite(text).filter(|&metres| metres >= 0.0);
     metres.ok_or("write a number of metres, 0 or more, such as 250")
+}
+
+pub(super) fn coordinate(text: &str) -> Result<[f64; 3], &'static str> {
+    list(text)?.try_into().map_err(|_| "write three numbers, such as 12.5,-3,0")
+}
+
+/// The points that `read` finds in a file, or for `-` in standard input.
+pub(super) fn rows<T, E: std::error::Error + 'static>(
+    path: &Path,
+    read: impl Fn(&mut dyn Read, &Path) -> Result<Vec<T>, E>,
+) -> Outcome<Vec<T>> {
+    let in_file = |problem: &dyn std::fmt::Display| format!("{}: {problem}", path.display());
+    let rows = match path.to_str() {
+        Some("-") => read(&mut io::stdin().lock(), Path::new("<stdin>"))?,
+        _ => read(&mut File::open(path).map_err(|error| in_file(&error))?, path)?,
+    };
+    if rows.is_empty() { Err(in_file(&"there is no point in it").into()) } else { Ok(rows) }
 }

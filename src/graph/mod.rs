@@ -9,6 +9,7 @@ mod document;
 mod foreign;
 mod hex;
 mod id;
+mod light_points;
 mod lights;
 mod link;
 mod lux;
@@ -25,6 +26,7 @@ mod srf;
 mod transmittal;
 mod unfollowed;
 mod value;
+mod view;
 
 pub use bulk::{Bulk, BulkError, Cell, Column, Mesh};
 pub(crate) use bulk::{BulkSource, CellKind};
@@ -38,6 +40,12 @@ pub use foreign::{Loss, Treatment};
 pub(crate) use hex::{Hex, from_hex};
 pub use id::{Handle, Id};
 pub(crate) use id::{Naming, SLOTS_PER_BLOCK};
+pub use light_points::{
+    BlendDirectionalLight, ConeDirectionalLight, DirectionalLightBehaviour, FlashingLightBehaviour,
+    LightRenderingBehaviour, LightRenderingProperties, LightRenderingPropertiesControlLink,
+    MovingLightBehaviour, PyramidDirectionalLight, RotatingLightBehaviour, StrobingLightBehaviour,
+    TwinklingLightBehaviour, VolumeLightBehaviour,
+};
 pub use lights::{
     BasePositionalLight, ClassificationData, ColourData, InfiniteLight, LightSource,
     LightSourceControlLink, LobeData, Location, PositionalLight, ReferenceVector, SpotLight,

@@ -2,11 +2,13 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec2, DVec3};
+use glam::{DMat3, DVec2, DVec3};
 
 use super::attenuation::{DropOff, Falloff};
 use super::spot::Beam;
-use crate::graph::{BasePositionalLight, InfiniteLight, LightSource, NativeLight, SpotLight};
+use crate::graph::{
+    BasePositionalLight, InfiniteLight, LightSource, LobeData, NativeLight, Object, SpotLight,
+};
 use crate::scene::Space;
 use crate::space::{Cause, Cone, Shape, gap};
 
@@ -152,27 +154,34 @@ impl Ranged {
 }
 
 fn beam(spot: SpotLight<'_>, space: Space<'_>) -> Result<Beam, Cause> {
-    let lobe = spot.lobe_data().ok_or("it has no Lobe Data")?;
-    let widths = [lobe.horizontal_width(), lobe.vertical_width()];
-    if let Some(width) = widths.iter().find(|width| !(0.0..=TAU).contains(*width)) {
-        return Err(Cause::new(format_args!(
-            "a width of its lobe is {width}, outside 0 to 2π radians"
-        )));
-    }
+    let (axes, widths) = Beam::lobe(spot.lobe_data(), ***spot, space)?;
     let rates = [spot.horizontal_drop_off_rate(), spot.vertical_drop_off_rate()];
     not_negative("drop-off rate", rates)?;
-    let direction = lobe.light_direction().ok_or("its lobe has no LIGHT_DIRECTION vector")?;
-    let vertical = lobe.vertical_axis().ok_or("its lobe has no VERTICAL_AXIS vector")?;
-    let axes =
-        Beam::axes(space.direction(direction, ***spot)?, space.direction(vertical, ***spot)?);
-    Ok(Beam {
-        axes: axes.ok_or("the two vectors of its lobe are parallel")?,
-        cone: Cone::new(widths.into()),
-        drop_off: DropOff::Linear(DVec2::from(rates)),
-    })
+    Ok(Beam { axes, cone: Cone::new(widths), drop_off: DropOff::Linear(DVec2::from(rates)) })
 }
 
-fn not_negative<const N: usize>(name: &str, values: [f64; N]) -> Result<(), Cause> {
+impl Beam {
+    /// The axes of Lobe Data whose vectors hold at the Location of `at`, and its full widths.
+    pub fn lobe(
+        lobe: Option<LobeData<'_>>,
+        at: Object<'_>,
+        space: Space<'_>,
+    ) -> Result<(DMat3, DVec2), Cause> {
+        let lobe = lobe.ok_or("it has no Lobe Data")?;
+        let widths = [lobe.horizontal_width(), lobe.vertical_width()];
+        if let Some(width) = widths.iter().find(|width| !(0.0..=TAU).contains(*width)) {
+            return Err(Cause::new(format_args!(
+                "a width of its lobe is {width}, outside 0 to 2π radians"
+            )));
+        }
+        let direction = lobe.light_direction().ok_or("its lobe has no LIGHT_DIRECTION vector")?;
+        let vertical = lobe.vertical_axis().ok_or("its lobe has no VERTICAL_AXIS vector")?;
+        let axes = Self::axes(space.direction(direction, at)?, space.direction(vertical, at)?);
+        Ok((axes.ok_or("the two vectors of its lobe are parallel")?, widths.into()))
+    }
+}
+
+pub(super) fn not_negative<const N: usize>(name: &str, values: [f64; N]) -> Result<(), Cause> {
     match values.iter().find(|value| !(0.0..f64::INFINITY).contains(*value)) {
         Some(value) => Err(Cause::new(format_args!(
             "its {name} is {value}, and must be finite and not negative"

@@ -2,6 +2,7 @@
 
 use super::{Influence, Light, Lighting, Row, Tally};
 use crate::graph::Object;
+use crate::scene::Path;
 use crate::schema::spelling::{self, DidYouMean};
 use crate::schema::{Class, Dictionary};
 use crate::space::Cause;
@@ -174,7 +175,12 @@ impl<'l> Filter<'l> {
     /// The parts of the filter that need no geometry.
     #[inline]
     pub fn wants_place(&self, row: &Row<'_>) -> bool {
-        let (primitive, branch) = (row.primitive(), row.path.branch as usize);
+        self.wants_path(row.path)
+    }
+
+    #[inline]
+    pub fn wants_path(&self, Path { primitive, branch, .. }: Path<'_>) -> bool {
+        let branch = branch as usize;
         let is_classified = |(label, marks): &(_, Vec<bool>)| {
             marks[branch] || primitive.classification() == Some(*label)
         };

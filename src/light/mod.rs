@@ -11,6 +11,7 @@ mod lighting;
 #[cfg(test)]
 pub(crate) mod oracle;
 mod placed;
+pub mod points;
 mod query;
 mod reason;
 mod row;

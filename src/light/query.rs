@@ -93,13 +93,24 @@ impl<'l> Query<'l> {
             1 => format!("{source} {caveat}"),
             _ => format!("{source} ({}) {caveat}", Count(count, "placement")),
         };
-        let links = self.lighting.scene().transmittal().link_warnings();
-        (links.map(|warning| format!("the answer may be incomplete: {warning}")))
-            .chain(self.lighting.scene().document().reading_warnings())
-            .chain(self.lighting.warnings())
+        (self.reading_warnings().chain(self.lighting.warnings()))
             .chain(self.filter.warnings(self.lighting))
             .chain(caveats.into_iter().map(sentence))
             .collect()
+    }
+
+    /// Those of them that are not about Light Sources.
+    #[cfg(feature = "cli")]
+    pub fn scene_warnings(&self) -> Vec<String> {
+        let scene = self.reading_warnings().chain(self.lighting.scene().warnings());
+        scene.chain(self.filter.warnings(self.lighting)).collect()
+    }
+
+    fn reading_warnings(&self) -> impl Iterator<Item = String> {
+        let document = self.lighting.scene().document();
+        let links = document.transmittal().link_warnings();
+        (links.map(|warning| format!("the answer may be incomplete: {warning}")))
+            .chain(document.reading_warnings())
     }
 
     /// What the answer lacks, damage apart.

@@ -44,16 +44,22 @@ impl Lighting<'_> {
     /// `None` if the light has no control link.
     pub(crate) fn switch(&self, light: &Light<'_>) -> Option<Switch> {
         let link = LightSource::new(light.source())?.control_link()?;
-        let mut switch = Switch::default();
-        match link.expression() {
-            Some(expression) => switch.write(expression, &self.scene, light.branch, 0, false),
-            None => switch.expression.push_str("(no Expression is selected)"),
-        }
-        Some(switch)
+        Some(match link.expression() {
+            Some(expression) => Switch::of(expression, &self.scene, light.branch),
+            None => {
+                Switch { expression: "(no Expression is selected)".into(), variables: Vec::new() }
+            }
+        })
     }
 }
 
 impl Switch {
+    pub fn of(expression: Object<'_>, scene: &Scene<'_>, branch: BranchId) -> Self {
+        let mut switch = Self::default();
+        switch.write(expression, scene, branch, 0, false);
+        switch
+    }
+
     fn write(
         &mut self,
         expression: Object<'_>,

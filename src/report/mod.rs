@@ -7,6 +7,7 @@ pub(crate) mod illuminance;
 pub(crate) mod info;
 #[cfg(test)]
 mod json_schema;
+pub(crate) mod light_points;
 pub(crate) mod lights;
 pub(crate) mod lint;
 pub(crate) mod losses;

@@ -16,6 +16,13 @@ const PARALLEL: f64 = 1e-9;
 
 impl Space<'_> {
     pub(super) fn arc(self, arc: Object<'_>) -> Result<Shape, Cause> {
+        let along = self.along_arc(arc)?;
+        let point = |index| along(index as f64 / ARC_SEGMENTS as f64);
+        Ok(Shape::chain(&std::array::from_fn::<_, { ARC_SEGMENTS + 1 }, _>(point)))
+    }
+
+    /// Gives the point at a share of an Arc's angle.
+    pub fn along_arc(self, arc: Object<'_>) -> Result<impl Fn(f64) -> DVec3 + use<>, Cause> {
         let vertices: Vec<_> = arc.components_of(Class::Vertex).take(3).collect();
         let [first, last] = vertices[..] else {
             return Err("an Arc does not have exactly two Vertices".into());
@@ -23,8 +30,7 @@ impl Space<'_> {
         let centre = self.local_position(arc)?;
         let (from, to) =
             (self.local_position(first)? - centre, self.local_position(last)? - centre);
-        let mut points = [self.position(first)?; ARC_SEGMENTS + 1];
-        points[ARC_SEGMENTS] = self.position(last)?;
+        let ends = [self.position(first)?, self.position(last)?];
         let placed_centre = self.position(arc)?;
 
         let (x, end) = (from.try_normalize().zip(to.try_normalize()))
@@ -34,13 +40,15 @@ impl Space<'_> {
             return Err("the Vertices of an Arc are opposite, so no way round is shorter".into());
         }
         let (y, angle) = (across.normalize_or_zero(), across.length().atan2(x.dot(end)));
-        for (index, point) in points.iter_mut().enumerate().take(ARC_SEGMENTS).skip(1) {
-            let share = index as f64 / ARC_SEGMENTS as f64;
-            let radius = from.length() * (1.0 - share) + to.length() * share;
-            let (sine, cosine) = (angle * share).sin_cos();
-            *point = placed_centre + self.to_scene.matrix3 * (x * cosine + y * sine) * radius;
-        }
-        Ok(Shape::chain(&points))
+        let to_scene = self.to_scene.matrix3;
+        Ok(move |share: f64| match share {
+            0.0 | 1.0 => ends[share as usize],
+            _ => {
+                let radius = from.length() * (1.0 - share) + to.length() * share;
+                let (sine, cosine) = (angle * share).sin_cos();
+                placed_centre + to_scene * (x * cosine + y * sine) * radius
+            }
+        })
     }
 
     pub(super) fn ellipse(self, ellipse: Object<'_>) -> Result<Shape, Cause> {

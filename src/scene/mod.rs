@@ -35,8 +35,8 @@ mod texels;
 mod transformation;
 mod warnings;
 
-pub use appearance::Paint;
 pub(crate) use appearance::{Appearance, Sides};
+pub use appearance::{Glow, Paint};
 pub use blockers::Blocker;
 pub(crate) use blockers::{Blockers, Hit};
 pub(crate) use classification::QualifiedClassification;

@@ -122,7 +122,8 @@ impl Options {
 
     /// Takes the finest level of detail, the active state, the first frame and the first alternate
     /// wherever nothing else decides, since alternatives would stand in each other's way.
-    pub(crate) fn with_single_branches(mut self) -> Self {
+    #[must_use]
+    pub fn with_single_branches(mut self) -> Self {
         self.branches.is_single = true;
         self
     }

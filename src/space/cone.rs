@@ -26,6 +26,12 @@ pub(crate) enum Cone {
     Wide(DVec2),
 }
 
+/// A point straight behind the tip has no bearing around the axis, so the widest is used.
+#[inline]
+fn bearing(across: DVec2, halves: DVec2) -> DVec2 {
+    across.normalize_or(if halves.x < halves.y { DVec2::Y } else { DVec2::X })
+}
+
 impl Cone {
     /// From the full horizontal and vertical widths, each from 0 to 2π.
     pub fn new(widths: DVec2) -> Self {
@@ -48,12 +54,21 @@ impl Cone {
                 point.z >= 0.0 && (across / tangents).length_squared() <= point.z * point.z
             }
             Cone::Wide(halves) => {
-                // A point straight behind the tip has no bearing around the axis, so the widest is
-                // used.
-                let widest = if halves.x < halves.y { DVec2::Y } else { DVec2::X };
-                let angles = across.normalize_or(widest) * across.length().atan2(point.z + 0.0);
+                let angles = bearing(across, halves) * across.length().atan2(point.z + 0.0);
                 (angles / halves).length_squared() <= 1.0 + 1e-14
             }
+        }
+    }
+
+    /// A point's angle off the axis, over that of the cone's edge at the same bearing.
+    pub fn gauge(&self, point: DVec3) -> f64 {
+        let (across, angle) = (point.truncate(), point.truncate().length().atan2(point.z + 0.0));
+        match *self {
+            Cone::Empty => f64::INFINITY,
+            Cone::Narrow(tangents) => {
+                angle / (across.normalize_or(DVec2::X) / tangents).length().recip().atan()
+            }
+            Cone::Wide(halves) => angle * (bearing(across, halves) / halves).length(),
         }
     }
 

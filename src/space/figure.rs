@@ -25,11 +25,17 @@ pub(crate) enum Figure {
 impl Figure {
     /// Whether a point is inside it. A disc has no inside.
     pub(super) fn encloses(self, point: DVec3) -> bool {
+        self.gauge(point) <= 1.0
+    }
+
+    /// A point's distance from the centre, over that of the boundary along the same line.
+    pub fn gauge(self, point: DVec3) -> f64 {
         match self {
-            Figure::Disc => false,
-            Figure::Ball => point.length_squared() <= 1.0,
-            Figure::Cylinder => point.truncate().length_squared() <= 1.0 && point.z.abs() <= 1.0,
-            Figure::Cube => point.abs().cmple(DVec3::ONE).all(),
+            _ if point.is_nan() => f64::INFINITY,
+            Figure::Disc => f64::INFINITY,
+            Figure::Ball => point.length(),
+            Figure::Cylinder => point.truncate().length().max(point.z.abs()),
+            Figure::Cube => point.abs().max_element(),
         }
     }
 

@@ -352,10 +352,8 @@ enum Failure {
     Unplaced(Cause),
     #[error("point {0} cannot be used: {1}")]
     Sensor(usize, Cause),
-    #[error("line {0}: {1}")]
-    Line(usize, String),
     #[error(transparent)]
-    Io(#[from] std::io::Error),
+    Rows(#[from] crate::number_rows::RowsError),
     #[error("it has {0}")]
     TooLarge(#[from] PastLimit),
     #[error("a spacing of {0} m gives {1}; {fitting} {2} would fit", fitting = Flag::Option("Grid::spacing"))]

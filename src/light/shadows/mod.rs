@@ -24,8 +24,8 @@ const FIRST_DISC_POINTS: u32 = 128;
 /// Which lights cast shadows, for [`Lighting::with_shadows`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Shadows {
-    casting: Casting,
-    near: f64,
+    pub(super) casting: Casting,
+    pub(super) near: f64,
 }
 
 /// The lights whose way can be blocked. Facing counts for all of them.

@@ -1,10 +1,12 @@
 //! How geometry looks out of the window: its colours, its texture and which of its sides show.
 
+mod glow;
 mod paint;
 
 use indexmap::IndexSet;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+pub use self::glow::Glow;
 pub use self::paint::Paint;
 use super::expression::Variables;
 use super::inheritance::{HandsDown, Stated, Tables};
@@ -139,13 +141,17 @@ impl Appearances {
     }
 
     fn paint(&self, colour: Object<'_>, variables: &Variables) -> Option<Paint> {
-        let parts = match colour.class() {
+        Some(Paint::new(colour, self.parts(colour, variables)?, variables))
+    }
+
+    /// The Primitive Colour that a Colour holds or selects.
+    fn parts<'a>(&self, colour: Object<'a>, variables: &Variables) -> Option<Object<'a>> {
+        match colour.class() {
             Class::ColourIndex => {
                 self.tables.entry(colour, variables.driven(colour, "index", "colour_index")?)
             }
             _ => colour.component(Class::PrimitiveColour),
-        };
-        Some(Paint::new(colour, parts?, variables))
+        }
     }
 }
 

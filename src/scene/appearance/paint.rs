@@ -53,7 +53,7 @@ impl Paint {
 }
 
 /// It is never NaN or −0, so that paints are equal just when their bits are.
-fn share(number: f64) -> f64 {
+pub(super) fn share(number: f64) -> f64 {
     if number > 0.0 { number.min(1.0) } else { 0.0 }
 }
 
