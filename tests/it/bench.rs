@@ -14,6 +14,7 @@ fn it_measures_each_command_on_each_shape() {
         "geodetic:1",
         "town:20",
         "forest:20",
+        "points:1",
     ]);
     let output = command.args(["--runs", "1", "--sedris", env!("CARGO_BIN_EXE_sedris")]).output();
     let output = output.unwrap();
@@ -22,4 +23,5 @@ fn it_measures_each_command_on_each_shape() {
     assert!(tables.contains("`city:1`: 14,531 objects"), "{tables}");
     assert_eq!(tables.matches("| `lint` |").count(), 3, "{tables}");
     assert!(tables.contains("They agree to 0.5% at 100.00% of the points"), "{tables}");
+    assert!(tables.contains("Of the 207 light points, "), "{tables}");
 }

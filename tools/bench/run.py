@@ -4,7 +4,7 @@
 A scene is an STF root file, or SHAPE:TILES[:LIGHTS] to generate one. Times are the best of a few
 runs of the whole process. A baseline is what one core needs to inflate the scene with stock zlib.
 The scene `tiny` times every command on a file of a few objects instead. The scenes `town[:BUILDINGS]`
-and `forest[:TREES]` time `illuminance`.
+and `forest[:TREES]` time `illuminance`, and `points[:TILES[:LIGHTS]]` times `light-points`.
 """
 
 import argparse
@@ -19,23 +19,19 @@ import zlib
 from collections.abc import Callable
 from pathlib import Path
 
+import light_points
 import scenes
 import shadows
 from timing import measure
 
 PROJECT = Path(__file__).resolve().parents[2]
 # Each takes the binary, the runs, a folder and the numbers after its name.
-OTHERS = {"town": shadows.town, "forest": shadows.forest}
+OTHERS: dict[str, Callable[..., None]] = {"town": shadows.town, "forest": shadows.forest, "points": light_points.city}
 
 
 def generate(sedris: Path, name: str, folder: Path) -> Path:
     shape, *numbers = name.split(":")
-    text, root = folder / "generated.drm", folder / "generated.stf"
-    with text.open("w") as file:
-        file.writelines(f"{line}\n" for line in scenes.scene(shape, *map(int, numbers)))
-    subprocess.run([sedris, "convert", text, root], check=True)
-    text.unlink()
-    return root
+    return scenes.save_as_stf(sedris, scenes.scene(shape, *map(int, numbers)), folder)
 
 
 def inflater(root: Path) -> Callable[[], float]:

@@ -7,10 +7,13 @@
 import argparse
 import math
 import random
+import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 
 Point = tuple[float, float, float]
+Content = Callable[[int, int], Iterable[str]]  # the lines of a tile, from its south-west corner
 
 TILE = 320  # metres
 CELLS = 32  # along each side of a tile, with two triangles in each
@@ -74,7 +77,7 @@ def terrain(east: int, north: int, place: Callable[[Point], str]) -> Iterator[st
             yield polygon([near[cell], far[cell + 1], far[cell]])
 
 
-def tiled(tiles: int, content: Callable[[int, int], Iterator[str]]) -> Iterator[str]:
+def tiled(tiles: int, content: Content) -> Iterator[str]:
     yield "Union Of Geometry Hierarchy {"
     for row in range(tiles):
         yield "Union Of Geometry Hierarchy {"
@@ -84,8 +87,8 @@ def tiled(tiles: int, content: Callable[[int, int], Iterator[str]]) -> Iterator[
     yield "}"
 
 
-def city(tiles: int, lights: int, dice: random.Random) -> Iterator[str]:
-    """Rolling terrain in a local frame, with `lights` lights on each tile."""
+def city(tiles: int, lights: int, dice: random.Random, more: Content = lambda east, north: ()) -> Iterator[str]:
+    """Rolling terrain in a local frame, with `lights` lights and `more` components on each tile."""
 
     def tile(east: int, north: int) -> Iterator[str]:
         yield "Union Of Primitive Geometry {"
@@ -93,6 +96,7 @@ def city(tiles: int, lights: int, dice: random.Random) -> Iterator[str]:
         for _ in range(lights):
             x, y = east + dice.uniform(0, TILE), north + dice.uniform(0, TILE)
             yield light(dice, (x, y, ground(x, y) + dice.uniform(6, 12)))
+        yield from more(east, north)
         yield "}"
 
     yield "Transmittal Summary(geometry_present: ENVIRONMENT_ROOT, colours_present: true)"
@@ -130,14 +134,28 @@ def geodetic(tiles: int, lights: int, dice: random.Random) -> Iterator[str]:
     yield "}"
 
 
-SHAPES = {"city": city, "geodetic": geodetic}
+SHAPES: dict[str, Callable[[int, int, random.Random], Iterator[str]]] = {"city": city, "geodetic": geodetic}
+
+
+def transmittal(name: str, content: Iterable[str]) -> Iterator[str]:
+    """The lines of a whole file."""
+    yield f'drm 1\nTransmittal Root(name: "{name}") {{{METADATA}'
+    yield from content
+    yield "}"
 
 
 def scene(shape: str, tiles: int, lights: int = 20, seed: int = 18023) -> Iterator[str]:
-    """The lines of a whole file."""
-    yield f'drm 1\nTransmittal Root(name: "{shape} of {tiles} by {tiles} tiles") {{{METADATA}'
-    yield from SHAPES[shape](tiles, lights, random.Random(seed))
-    yield "}"
+    return transmittal(f"{shape} of {tiles} by {tiles} tiles", SHAPES[shape](tiles, lights, random.Random(seed)))
+
+
+def save_as_stf(sedris: Path, lines: Iterable[str], folder: Path) -> Path:
+    """Gives the root file."""
+    text, root = folder / "generated.drm", folder / "generated.stf"
+    with text.open("w") as file:
+        file.writelines(f"{line}\n" for line in lines)
+    subprocess.run([sedris, "convert", text, root], check=True)
+    text.unlink()
+    return root
 
 
 def main() -> None:
