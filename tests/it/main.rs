@@ -1,6 +1,7 @@
 //! Tests of the public API and of the real binary. They form one program, so they link once.
 
 mod api;
+mod approach;
 mod bench;
 mod branches;
 mod convert;
