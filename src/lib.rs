@@ -31,6 +31,7 @@
 //! | list its placed triangles, with their paint and attributes | [`scene`] |
 //! | find which lights affect which primitives | [`light`] |
 //! | measure lux, with shadows | [`light::illuminance`] |
+//! | find what an eye sees of light points | [`light::points`] |
 //! | draw a map or a page | [`render`] |
 //! | find how two differ, in content or in lighting | [`diff`] |
 //! | accept larger input, or only smaller | [`Limits`] for one call, or [`set_limit`] |

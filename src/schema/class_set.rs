@@ -2,7 +2,7 @@
 
 use super::Class;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct ClassSet([u64; 5]);
 
 impl ClassSet {

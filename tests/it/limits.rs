@@ -3,12 +3,16 @@
 use crate::support::{complaint, sedris};
 
 /// A command, and the limits that it meets. `OUT` is a scratch folder.
-const CASES: [(&str, &[&str]); 12] = [
+const CASES: [(&str, &[&str]); 13] = [
     ("info transmittals/airfield.stf", &["objects", "block-bytes"]),
     ("info transmittals/minimal.drm", &["objects"]),
     ("convert tests/data/stf/tables_c.stf OUT/a.json --force", &["bulk-bytes", "cells"]),
     ("lights transmittals/street.drm", &["depth", "branches", "rows", "lights"]),
     ("illuminance transmittals/apron.drm --spacing 5", &["blockers", "sampled-shapes", "samples"]),
+    (
+        "light-points transmittals/approach.drm --path transmittals/approach.path",
+        &["light-points", "blockers", "sightings", "path-changes"],
+    ),
     ("diff transmittals/street.drm transmittals/street.drm --lights", &["compared-rows"]),
     ("info transmittals/courtyard.scene", &["scene-depth", "scene-elements", "imported-corners"]),
     (

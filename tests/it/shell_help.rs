@@ -32,7 +32,7 @@ fn offered(line: &str) -> String {
 #[cfg(unix)]
 #[test]
 fn bash_completes_commands_rules_classes_and_paths() {
-    assert_eq!(offered("sedris lig"), "lights");
+    assert_eq!(offered("sedris ill"), "illuminance");
     assert_eq!(offered("sedris lights a.stf --expl"), "--explain");
     assert_eq!(offered("sedris rules useless"), "useless-light");
     assert_eq!(offered("sedris lint a.stf --ignore useless"), "useless-light");
@@ -54,6 +54,6 @@ fn each_command_has_a_man_page_with_its_examples() {
     for name in names {
         let page = page(&format!("sedris-{name}"));
         let (_, examples) = page.split_once(".SH EXAMPLES\n").unwrap();
-        assert!(examples.contains(&format!("sedris {name}")), "{page}");
+        assert!(examples.replace(r"\-", "-").contains(&format!("sedris {name}")), "{page}");
     }
 }

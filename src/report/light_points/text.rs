@@ -6,10 +6,12 @@ use std::io::{self, Write};
 use indexmap::IndexMap;
 
 use super::{Answer, Points, words};
+use crate::graph::Object;
 use crate::light::Detail;
 use crate::light::points::{Change, Event, Eye, LightPoint, Reason, Sighting};
 use crate::report::lights::page::{Page, metres, triple};
 use crate::report::table::Table;
+use crate::schema::ClassSet;
 use crate::wording::{Count, Grouped, Rounded, Significant};
 
 /// The lines that are shown without `--all`. An airfield has about so many kinds of light.
@@ -92,9 +94,7 @@ fn view<'p>(page: &mut Page<'_, 'p>, eye: &Eye, sightings: &[Sighting<'p>]) -> i
     let key = |it: &&Sighting<'p>| (it.point.fitting.path.row, outcome(it), apart(page, it.point));
     let mut groups: Vec<_> = groups(sightings.iter(), key).into_values().collect();
     if groups.len() > page.limit(LINES) {
-        let kind = |it: &&Sighting<'p>| {
-            (it.point.placed().classification(), outcome(it), it.point.secondary().is_some())
-        };
+        let kind = |it: &&Sighting<'p>| (kind(it.point), outcome(it), apart(page, it.point));
         groups = self::groups(sightings.iter(), kind).into_values().collect();
     }
     let mut table =
@@ -121,8 +121,7 @@ fn view<'p>(page: &mut Page<'_, 'p>, eye: &Eye, sightings: &[Sighting<'p>]) -> i
 fn along<'p>(page: &mut Page<'_, 'p>, path: &[Eye], changes: &[Change<'p>]) -> io::Result<()> {
     let key = |it: &&Change<'p>| {
         let point = it.sighting.point;
-        let kind =
-            (point.placed().classification(), it.before.map(words::colour), outcome(&it.sighting));
+        let kind = (kind(point), it.before.map(words::colour), outcome(&it.sighting));
         (it.step, it.event, kind, apart(page, point))
     };
     let groups = groups(changes.iter(), key);
@@ -164,6 +163,12 @@ fn is_apart(page: &Page<'_, '_>) -> bool {
 
 fn apart(page: &Page<'_, '_>, point: LightPoint<'_>) -> Option<(usize, usize)> {
     is_apart(page).then(|| (point.fitting.path.row, point.index()))
+}
+
+/// What tells a PAPI from the edge lights beside it.
+fn kind(point: LightPoint<'_>) -> impl Hash + Eq + use<> {
+    let behaviours = point.fitting.properties.components().map(Object::class);
+    (point.placed().classification(), behaviours.collect::<ClassSet>(), point.secondary().is_some())
 }
 
 fn outcome(sighting: &Sighting<'_>) -> impl Hash + Eq + use<> {
