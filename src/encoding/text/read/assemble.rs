@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::error::{Mistakes, brief};
 use super::head::{Head, Reference};
+use super::token::class_name;
 use super::{bulk, fields};
 use crate::graph::{Edge, External, Fault, Handle, Lost, Object, Occupant, Transmittal};
 use crate::limits;
@@ -93,13 +94,10 @@ impl<'t> Assembly<'t> {
     pub fn add_object(&mut self, mut head: Head<'t>, holder: Option<Handle>) -> Handle {
         let handle = self.add_unreadable(head.class);
         if let Some(class) = self.class(head.class) {
-            if let Some(at) = self.fields(class, &mut head, holder) {
-                self.transmittal
-                    .set_node(handle, Occupant::Object { class, lost: Lost::NOTHING, at });
-            }
-            if class.is_abstract() {
-                self.faults.push(Fault::AbstractClass { object: handle });
-            }
+            let mut packed = std::mem::take(&mut self.packed);
+            let is_sound = self.pack(class, &mut head, holder, &mut packed).is_some();
+            self.define(handle, head.class, class, is_sound.then_some(&packed));
+            self.packed = packed;
         }
         if let Some(name) = head.name {
             match self.transmittal.name(handle, name) {
@@ -116,6 +114,13 @@ impl<'t> Assembly<'t> {
                 }
             }
         }
+        handle
+    }
+
+    /// Adds an object without a name or label, whose head starts `input`.
+    pub fn add_packed(&mut self, input: &'t str, class: Class, packed: &[u8]) -> Handle {
+        let handle = self.add_unreadable(input);
+        self.define(handle, input, class, Some(packed));
         handle
     }
 
@@ -167,20 +172,39 @@ impl<'t> Assembly<'t> {
         Some(class)
     }
 
-    /// Stores an object's fields, and says where.
-    fn fields(&mut self, class: Class, head: &mut Head<'t>, holder: Option<Handle>) -> Option<u32> {
+    fn pack(
+        &mut self,
+        class: Class,
+        head: &mut Head<'t>,
+        holder: Option<Handle>,
+        packed: &mut Vec<u8>,
+    ) -> Option<()> {
         let attribute = match holder.map(|holder| self.transmittal.object(holder)) {
             // The object that holds this State Data has a mistake, so the attribute that gives its
             // label a meaning is unknown.
             Some(None) if class == Class::StateData => return None,
             holder => holder.flatten().and_then(|holder| holder.attribute_for(class)),
         };
-        fields::pack(class, attribute, head, &mut self.packed, &mut self.mistakes)?;
-        let at = self.transmittal.store_fields(&self.packed);
-        if at.is_none() {
-            self.mistakes.add(head.class, "the fields up to here are past the limit of 16 GiB");
+        fields::pack(class, attribute, head, packed, &mut self.mistakes)
+    }
+
+    /// Without `packed` fields, the object stays unreadable.
+    #[inline]
+    fn define(&mut self, object: Handle, start: &'t str, class: Class, packed: Option<&[u8]>) {
+        match packed.map(|packed| self.transmittal.store_fields(packed)) {
+            Some(Some(at)) => {
+                self.transmittal
+                    .set_node(object, Occupant::Object { class, lost: Lost::NOTHING, at });
+            }
+            Some(None) => {
+                let problem = "the fields up to here are past the limit of 16 GiB";
+                self.mistakes.add(class_name(start).1, problem);
+            }
+            None => {}
         }
-        at
+        if class.is_abstract() {
+            self.faults.push(Fault::AbstractClass { object });
+        }
     }
 
     #[cold]

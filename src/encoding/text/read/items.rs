@@ -2,6 +2,9 @@
 
 use std::cmp::Ordering;
 
+use nom::Offset;
+
+use super::ahead::{self, Ahead};
 use super::assemble::{Assembly, LinkKind, PendingLink, Target};
 use super::bulk;
 use super::error::{Mistake, Parsed, expected, fail};
@@ -9,6 +12,7 @@ use super::head::{self, Reference, head, reference};
 use super::recover;
 use super::token::{blank, first, gap, is_line_end, keyword, string, symbol, until};
 use crate::graph::Handle;
+use crate::parallel;
 
 /// An open `{`.
 #[derive(Clone, Copy)]
@@ -24,32 +28,52 @@ struct Reader<'t, 'a> {
     assembly: &'a mut Assembly<'t>,
     text: &'t str,
     open: Vec<(OpenBrace, &'t str)>,
+    ahead: Ahead,
 }
 
-/// Reads a whole file into `assembly`.
-pub(super) fn read<'t>(text: &'t str, assembly: &mut Assembly<'t>) {
+/// Reads a whole file into `assembly`. Other cores help if it has more bytes than one `piece`.
+pub(super) fn read<'t>(text: &'t str, piece: usize, assembly: &mut Assembly<'t>) {
     let mut rest = match head::version(gap(text)) {
         Ok((rest, ())) => rest,
         // Without a known version, the rest may have any syntax, so it is not read.
         Err(failure) => return assembly.mistakes.add_failure(failure),
     };
-    let mut reader = Reader { assembly, text, open: Vec::new() };
-    loop {
-        rest = gap(rest);
-        if rest.is_empty() {
-            return reader.end();
-        }
-        if reader.assembly.mistakes.is_full() {
-            return;
-        }
-        rest = match reader.step(rest) {
-            Ok((rest, ())) => rest,
-            Err(failure) => reader.recover(rest, failure.into()),
-        };
+    let mut reader = Reader { assembly, text, open: Vec::new(), ahead: Ahead::default() };
+    let mut read_until = |(end, ahead): (usize, Ahead)| {
+        reader.ahead = ahead;
+        reader.items(&mut rest, end)
+    };
+    let read = if text.len() <= piece {
+        read_until((text.len(), Ahead::default()))
+    } else {
+        let prepare = |piece| (text.offset(piece) + str::len(piece), Ahead::of(text, piece));
+        parallel::in_order(ahead::pieces(text, piece), prepare, read_until)
+    };
+    if read.is_ok() {
+        reader.end();
     }
 }
 
+struct TooManyMistakes;
+
 impl<'t> Reader<'t, '_> {
+    /// Reads the items of `rest` that start before an offset in the text.
+    fn items(&mut self, rest: &mut &'t str, end: usize) -> Result<(), TooManyMistakes> {
+        loop {
+            *rest = gap(rest);
+            if self.text.len() - rest.len() >= end {
+                return Ok(());
+            }
+            if self.assembly.mistakes.is_full() {
+                return Err(TooManyMistakes);
+            }
+            *rest = match self.step(rest) {
+                Ok((rest, ())) => rest,
+                Err(failure) => self.recover(rest, failure.into()),
+            };
+        }
+    }
+
     /// Reads up to the next item.
     fn step(&mut self, input: &'t str) -> Parsed<'t, ()> {
         match input.as_bytes()[0] {
@@ -134,6 +158,12 @@ impl<'t> Reader<'t, '_> {
     }
 
     fn object(&mut self, input: &'t str, holder: Option<Handle>) -> Parsed<'t, Handle> {
+        // The fields of a link object may depend on its holder.
+        if let (None, Some((end, class, packed))) =
+            (holder, self.ahead.take(self.text.offset(input)))
+        {
+            return Ok((&self.text[end..], self.assembly.add_packed(input, class, packed)));
+        }
         let (rest, head) = head(input)?;
         Ok((rest, self.assembly.add_object(head, holder)))
     }
@@ -183,7 +213,7 @@ impl<'t> Reader<'t, '_> {
     }
 
     fn end(self) {
-        let Self { assembly, text, open } = self;
+        let Self { assembly, text, open, .. } = self;
         match open.last() {
             _ if assembly.may_have_lost_structure => {}
             Some(&(_, last)) => {

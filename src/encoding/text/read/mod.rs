@@ -1,5 +1,6 @@
 //! Reads the text form in one pass, straight into the graph, and reports many mistakes at once.
 
+mod ahead;
 mod assemble;
 mod bulk;
 mod error;
@@ -27,14 +28,18 @@ use crate::graph::{Document, Source, Storage};
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Reads `bytes`, which came from `path`.
-pub(crate) fn read(path: &Path, mut bytes: Vec<u8>) -> Result<Document, TextError> {
+pub(crate) fn read(path: &Path, bytes: Vec<u8>) -> Result<Document, TextError> {
+    read_in_pieces(path, bytes, ahead::PIECE)
+}
+
+fn read_in_pieces(path: &Path, mut bytes: Vec<u8>, piece: usize) -> Result<Document, TextError> {
     let has_byte_order_mark = bytes.starts_with(BYTE_ORDER_MARK);
     if has_byte_order_mark {
         bytes.drain(..BYTE_ORDER_MARK.len());
     }
     let text = String::from_utf8(bytes).map_err(not_utf8)?;
     let mut assembly = Assembly::new(&text);
-    items::read(&text, &mut assembly);
+    items::read(&text, piece, &mut assembly);
     match assembly.finish().map_err(|mistakes| mistakes.detach(&text)) {
         Ok(Assembled { transmittal, starts, faults }) => {
             let mut source = Source::new(text, starts);
@@ -54,4 +59,39 @@ fn not_utf8(error: FromUtf8Error) -> TextError {
     };
     let source = Source::new(String::from_utf8_lossy(bytes).into_owned(), Vec::new());
     TextError::new(&source, vec![(at..at + char::REPLACEMENT_CHARACTER.len_utf8(), problem)])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reading_ahead_changes_nothing() {
+        let outcome = |text: &str, piece| {
+            let document = read_in_pieces(Path::new("a.drm"), text.into(), piece);
+            let document = document.map_err(|error| format!("{error:?}"))?;
+            let objects = document.transmittal.objects();
+            let described = objects.map(|it| {
+                let components = Vec::from_iter(it.components().map(|it| it.handle()));
+                format!("{it} {:?} {components:?}", it.fields().map(|it| it.packed()))
+            });
+            Ok::<_, String>(Vec::from_iter(described))
+        };
+        let sound = "drm 1\nTransmittal Root(name: \"a; Vertex { b\") { # c; Polygon {
+            Polygon
+              ([CONCAVE]) { Vertex @v { LSR 3D Location(1,
+              2, 3) }; @v; Vertex published \"é\" { lsr 3d location(4, 5, 6) } }
+            [Translucency(0.5)] Polygon { -> @v }
+        }";
+        assert_eq!(outcome(sound, usize::MAX).unwrap().len(), 8);
+        let damaged = sound
+            .char_indices()
+            .map(|(at, it)| [&sound[..at], &sound[at + it.len_utf8()..]].concat());
+        for text in damaged.chain([sound.into()]) {
+            let plain = outcome(&text, usize::MAX);
+            for piece in [1, 17, 60, 150] {
+                assert_eq!(outcome(&text, piece), plain, "{text}");
+            }
+        }
+    }
 }
