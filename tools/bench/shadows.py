@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import math
+import os
 import random
 import subprocess
 from collections.abc import Iterator
@@ -77,6 +78,7 @@ def town(sedris: Path, runs: int, folder: Path, buildings: int = 20_000) -> None
     if package is None or package.origin is None:
         raise SystemExit("the town needs Radiance: pip install --requirement tools/requirements.txt")
     programs, octree = Path(package.origin).parent / "bin", folder / "town.oct"
+    os.environ["RAYPATH"] = str(programs.parent / "lib")  # where rtrace finds rayinit.cal
     octree.write_bytes(subprocess.check_output([programs / "oconv", folder / "town.rad"]))
 
     print(f"\n`town`: {len(faces):,} polygons, {len(lights)} lamps and {count:,} points.\n")
