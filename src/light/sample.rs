@@ -9,7 +9,7 @@ use crate::scene::BranchId;
 
 impl Emitter {
     /// The factor at a point, if that is in the zone.
-    #[inline]
+    #[inline(always)]
     pub fn factor_at(&self, point: DVec3) -> Option<f64> {
         let light = match self {
             Emitter::Infinite { factor, .. } => return Some(*factor),

@@ -15,7 +15,7 @@ use std::fmt;
 use std::sync::Arc;
 
 pub(crate) use bounds::gap;
-pub(crate) use box_tree::BoxTree;
+pub(crate) use box_tree::{BUNDLE, BoxTree};
 pub(crate) use cone::Cone;
 pub(crate) use figure::Figure;
 pub(crate) use frame::{Compass, Frame};

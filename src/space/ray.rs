@@ -42,7 +42,7 @@ impl Ray {
 
     /// From either side. A line that starts or ends in a triangle's plane does not cross it, however
     /// shallow its angle.
-    #[inline]
+    #[inline(always)]
     pub fn crossing(&self, &[a, b, c]: &[DVec3; 3]) -> Option<Crossing> {
         let (ab, ac, offset) = (b - a, c - a, self.start - a);
         let (across, turned) = (self.along.cross(ac), offset.cross(ab));

@@ -133,6 +133,9 @@ struct Part {
 }
 
 impl<'l> Tiles<'l> {
+    /// In one tile.
+    pub const CELLS: usize = (TILE * TILE) as usize;
+
     pub fn new(
         query: &Query<'l>,
         grid: &Grid,

@@ -16,6 +16,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod batch;
 mod grid;
 mod lattice;
 mod requirement;
@@ -33,7 +34,6 @@ pub use self::requirement::{Check, Criterion, Requirement};
 pub use self::sensor::Sensor;
 pub use self::summary::Summary;
 pub use self::survey::Survey;
-use super::shadows::Way;
 use super::{
     Detail, Emitter, Filter, FilterError, Light, Lighting, Query, Reason, State, Wanted, Zones,
 };
@@ -203,7 +203,13 @@ impl<'l> Meter<'l> {
     /// Each light whose zone holds a reading's point and that counts there, the greatest share first.
     pub fn shares(&self, reading: &Reading<'l>) -> Vec<Share<'l>> {
         let (lighting, mut shares) = (self.query.lighting, Vec::new());
-        self.each_lamp(&reading.site, |Lamp { light, diffuse, .. }, factor, way| {
+        let point = reading.site.point;
+        let near = self.lights_near(&reading.site, [point; 2]);
+        for Lamp { light, emitter, diffuse, .. } in
+            near.into_iter().filter_map(|light| self.lamps[light])
+        {
+            let Some(factor) = emitter.factor_at(point) else { continue };
+            let way = emitter.way_from(point);
             let cosine = way.towards.dot(reading.site.normal).max(0.0);
             let (visible, reason) = match (cosine > 0.0).then(|| lighting.visible(light, way)) {
                 None => (0.0, Reason::FacingAway),
@@ -226,7 +232,7 @@ impl<'l> Meter<'l> {
                 visible,
                 reason,
             });
-        });
+        }
         shares.sort_by(|a, b| {
             (b.lux.total_cmp(&a.lux))
                 .then(b.factor.total_cmp(&a.factor))
@@ -244,40 +250,17 @@ impl<'l> Meter<'l> {
         warnings
     }
 
-    #[inline]
-    pub(crate) fn read(&self, site: Site<'l>) -> Reading<'l> {
-        let mut reading = Reading { site, lux: 0.0, ambient: 0.0 };
-        self.each_lamp(&site, |lamp, factor, way| {
-            reading.ambient += lamp.ambient * factor;
-            let unblocked = lamp.diffuse * factor * way.towards.dot(site.normal);
-            if unblocked > 0.0 {
-                reading.lux += self
-                    .query
-                    .lighting
-                    .visible(lamp.light, way)
-                    .map_or(0.0, |share| unblocked * share);
-            }
-        });
-        reading
-    }
-
-    /// Visits each light that counts at a site and whose zone holds it, with its factor there.
-    #[inline]
-    fn each_lamp(&self, site: &Site<'l>, mut visit: impl FnMut(Lamp<'l>, f64, Way)) {
-        let (lighting, point) = (self.query.lighting, site.point);
-        let candidates = if site.path.is_some() {
-            lighting.scopes.candidates(site.branch, [point; 2])
-        } else {
-            let zones = &self.zones[lighting.scene().branch(site.branch).scene as usize];
-            let mut near = SmallVec::from_slice(&zones.infinite);
-            zones.ranged([point; 2], |light| near.push(light));
-            near
-        };
-        for lamp in candidates.into_iter().filter_map(|light| self.lamps[light]) {
-            if let Some(factor) = lamp.emitter.factor_at(point) {
-                visit(lamp, factor, lamp.emitter.way_from(point));
-            }
+    /// The lights in effect at a site whose zones may meet a box, in their order.
+    fn lights_near(&self, site: &Site<'l>, bounds: [DVec3; 2]) -> SmallVec<[usize; 16]> {
+        let lighting = self.query.lighting;
+        if site.path.is_some() {
+            return lighting.scopes.candidates(site.branch, bounds);
         }
+        let zones = &self.zones[lighting.scene().branch(site.branch).scene as usize];
+        let mut near = SmallVec::from_slice(&zones.infinite);
+        zones.ranged(bounds, |light| near.push(light));
+        near.sort_unstable();
+        near
     }
 
     fn failed(&self, failure: Failure) -> MeterError {

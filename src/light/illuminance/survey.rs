@@ -10,8 +10,12 @@ use crate::parallel;
 use crate::space::Cause;
 use crate::wording::Flag;
 
-/// The sensors in one job.
-const BATCH: usize = 256;
+/// The most sensors in one job. The more there are, the closer those of a bundle lie.
+const BATCH: usize = 4096;
+/// Sensors are shared among this many jobs at least, which keeps the cores busy to the end.
+const JOBS: usize = 32;
+/// How many readings may wait to be taken, for each thread.
+const READINGS_AHEAD: usize = 3 * BATCH;
 
 /// Places to take readings at. Nothing is measured until it is asked for.
 pub struct Survey<'m, 'l> {
@@ -130,25 +134,33 @@ impl<'l> Survey<'_, 'l> {
         work: impl Fn(&[Reading<'l>]) -> T + Sync,
         mut take: impl FnMut(&[Reading<'l>], T, f64) -> Result<(), E>,
     ) -> Result<Summary<'l>, E> {
-        let jobs = match &self.sites {
-            Sites::Given(sites) => sites.len().div_ceil(BATCH),
-            Sites::Grid(tiles) => tiles.len(),
+        let (jobs, batch) = match &self.sites {
+            Sites::Given(sites) => {
+                let batch = (sites.len() / JOBS).clamp(1, BATCH);
+                (sites.len().div_ceil(batch), batch)
+            }
+            Sites::Grid(tiles) => (tiles.len(), Tiles::CELLS),
         };
         let read = |job: usize| {
-            let sites = match &self.sites {
+            let readings = match &self.sites {
                 Sites::Given(sites) => {
-                    sites[job * BATCH..sites.len().min((job + 1) * BATCH)].to_vec()
+                    self.meter.read(sites[job * batch..].iter().take(batch).copied())
                 }
-                Sites::Grid(tiles) => tiles.sites(job),
+                Sites::Grid(tiles) => self.meter.read(tiles.sites(job)),
             };
-            let readings: Vec<_> = sites.into_iter().map(|site| self.meter.read(site)).collect();
             (job, work(&readings), readings)
         };
         let mut summary = Summary::default();
-        parallel::in_order(0..jobs, read, |(job, result, readings)| {
-            readings.iter().for_each(|reading| summary.add(reading));
-            take(&readings, result, (job + 1) as f64 / jobs as f64)
-        })?;
+        let budget = (READINGS_AHEAD * rayon::current_num_threads()) as u64;
+        parallel::in_order_within(
+            budget,
+            (0..jobs).map(|job| (job, batch as u64)),
+            read,
+            |(job, result, readings)| {
+                readings.iter().for_each(|reading| summary.add(reading));
+                take(&readings, result, (job + 1) as f64 / jobs as f64)
+            },
+        )?;
         Ok(summary)
     }
 }

@@ -122,6 +122,21 @@ impl<'a> Lighting<'a> {
         }
     }
 
+    /// The share of a light that is not blocked, on each of a [bundle](crate::space::BUNDLE) of ways.
+    pub(crate) fn visible_each(&self, light: &Light<'_>, ways: &[Way], shares: &mut [f64]) {
+        match self.caster(light) {
+            Some((blockers, caster)) if caster.radius == 0.0 && ways.len() > 1 => {
+                let lines: Vec<_> = ways.iter().map(|&it| caster.line(it)).collect();
+                blockers.passing_each(caster.scene, &lines, shares);
+            }
+            _ => {
+                for (&way, share) in ways.iter().zip(shares) {
+                    *share = self.visible(light, way).unwrap_or(0.0);
+                }
+            }
+        }
+    }
+
     /// Of what blocks a light altogether, the nearest to the point, which is what a person there sees.
     pub(crate) fn nearest_hit(&self, light: &Light<'_>, way: Way) -> Option<Hit> {
         let (blockers, caster) = self.caster(light)?;

@@ -50,11 +50,14 @@ pub(super) fn paint<'l>(
     // Rays are dear, so only one sample of a pixel is measured.
     let measure = |band: Band| {
         let mut pixels = vec![Pixel::default(); band.hits.len() / SAMPLES];
+        let (mut measured, mut sites) = (Vec::new(), Vec::new());
         for (at, hit) in band.hits.iter().enumerate() {
-            let pixel = &mut pixels[at / plan.width / SAMPLES * plan.width + at % plan.width];
+            let index = at / plan.width / SAMPLES * plan.width + at % plan.width;
+            let pixel = &mut pixels[index];
             match hit.map(|hit| (hit, hit.mark)) {
                 None => pixel.void += 1,
                 Some((_, Mark::Stroke | Mark::Rim)) => pixel.strokes += 1,
+                Some(_) if pixel.lux.is_some() => {}
                 Some((hit, Mark::Surface(normal))) => {
                     let (path, normal) = (view.rows[hit.row].row.path, view.compass.axes * normal);
                     let site = Site {
@@ -64,9 +67,14 @@ pub(super) fn paint<'l>(
                         path: Some(path),
                         area: 0.0,
                     };
-                    pixel.lux.get_or_insert_with(|| meter.read(site).lux() as f32);
+                    pixel.lux = Some(0.0);
+                    measured.push(index);
+                    sites.push(site);
                 }
             }
+        }
+        for (index, reading) in measured.into_iter().zip(meter.read(sites)) {
+            pixels[index].lux = Some(reading.lux() as f32);
         }
         pixels
     };

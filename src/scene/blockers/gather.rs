@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use glam::DVec3;
 use indexmap::IndexMap;
-use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use smallvec::SmallVec;
 
@@ -13,6 +12,7 @@ use super::pane::Textures;
 use super::{Blockers, Group, Instance, Owner, Solid, Triangle};
 use crate::graph::{Handle, Object};
 use crate::limits::{self, PastLimit};
+use crate::parallel;
 use crate::scene::{BranchId, PlacementId, Scene, Space, Surface};
 use crate::schema::Class;
 use crate::space::{BoxTree, Cause, Frame, SEAM, bounds};
@@ -81,7 +81,8 @@ impl Blockers {
         for placements in &shared {
             let found = gatherer
                 .gather(&placements[0], |space| Space::unplaced(space.frame, space.variables))?;
-            let (model, around) = found.into_group(Vec::new(), &mut notes);
+            let around = found.boxes().fold(bounds::EMPTY, bounds::join);
+            let model = found.into_group(Vec::new(), &mut notes);
             if model.triangles.is_empty() && model.solids.is_empty() {
                 continue;
             }
@@ -112,8 +113,7 @@ impl Blockers {
             scenes.push(
                 gatherer
                     .gather(branches, |space| space)?
-                    .into_group(instances.collect(), &mut notes)
-                    .0,
+                    .into_group(instances.collect(), &mut notes),
             );
         }
 
@@ -197,14 +197,15 @@ impl<'s> Gatherer<'s> {
             }
             self.admit(found.triangles.len() + found.solids.len()).map(|()| found)
         };
-        let parts: Vec<_> = owners.par_chunks(4096).map(part).collect::<Result<_, _>>()?;
-        let mut all = Found::default();
-        all.triangles.reserve_exact(parts.iter().map(|part| part.triangles.len()).sum());
-        for part in parts {
+        let mut all = Found { triangles: Vec::with_capacity(owners.len()), ..Found::default() };
+        parallel::in_order(owners.chunks(4096), part, |part| {
+            let part = part?;
             all.triangles.extend(part.triangles);
             all.solids.extend(part.solids);
             all.notes.add(part.notes);
-        }
+            Ok(())
+        })?;
+        all.triangles.shrink_to_fit();
         Ok(all)
     }
 
@@ -253,23 +254,25 @@ fn blocks(surface: &Surface<'_>) -> bool {
 }
 
 impl Found {
-    /// With the box around all of it. Each instance comes with its own.
-    fn into_group(
-        self,
-        instances: Vec<(Instance, [DVec3; 2])>,
-        notes: &mut Notes,
-    ) -> (Group, [DVec3; 2]) {
+    fn boxes(&self) -> impl Iterator<Item = [DVec3; 2]> + Clone {
+        (self.triangles.iter().map(|triangle| bounds::around(triangle.corners)))
+            .chain(self.solids.iter().map(|solid| solid.shape.bounds()))
+            .map(past_seams)
+    }
+
+    /// Each instance comes with the box around it.
+    fn into_group(self, instances: Vec<(Instance, [DVec3; 2])>, notes: &mut Notes) -> Group {
+        let boxes = self.boxes().chain(instances.iter().map(|&(_, around)| past_seams(around)));
+        let tree = BoxTree::new((0..).zip(boxes));
         let Self { triangles, solids, notes: own } = self;
         notes.add(own);
-        let boxes = (triangles.iter().map(|triangle| bounds::around(triangle.corners)))
-            .chain(solids.iter().map(|solid| solid.shape.bounds()))
-            .chain(instances.iter().map(|&(_, around)| around))
-            .map(|[low, high]| [low - 2.0 * SEAM, high + 2.0 * SEAM]);
-        let (tree, around) =
-            (BoxTree::new((0..).zip(boxes.clone())), boxes.fold(bounds::EMPTY, bounds::join));
         let instances = instances.into_iter().map(|(instance, _)| instance).collect();
-        (Group { triangles, solids, instances, tree }, around)
+        Group { triangles, solids, instances, tree }
     }
+}
+
+fn past_seams([low, high]: [DVec3; 2]) -> [DVec3; 2] {
+    [low - 2.0 * SEAM, high + 2.0 * SEAM]
 }
 
 impl Notes {

@@ -120,6 +120,27 @@ impl Blockers {
         }
     }
 
+    /// The share of light that passes along each of a [bundle](crate::space::BUNDLE) of lines.
+    pub fn passing_each(&self, scene: u32, lines: &[Ray], shares: &mut [f64]) {
+        let (group, mut panes) = (&self.scenes[scene as usize], Vec::new());
+        shares.fill(1.0);
+        group.tree.crossing_each(lines, |item, line| {
+            let stopped = self.each_hit_on(group, item as usize, &lines[line], &mut |hit| {
+                if hit.translucency == 0.0 {
+                    shares[line] = 0.0;
+                    return Break(hit);
+                }
+                panes.push((line, hit));
+                Continue(())
+            });
+            stopped.map_break(drop)
+        });
+        panes.sort_by_key(|&(line, _)| line);
+        for panes in panes.chunk_by(|a, b| a.0 == b.0) {
+            shares[panes[0].0] *= through(&mut panes.iter().map(|&(_, hit)| hit).collect());
+        }
+    }
+
     /// Of the hits that stop all light, the nearest to the start.
     pub fn nearest(&self, scene: u32, line: &Ray) -> Option<Hit> {
         let mut nearest = self.passing(scene, line).err()?;
@@ -144,12 +165,22 @@ impl Blockers {
         visit: &mut impl FnMut(Hit) -> ControlFlow<Hit>,
     ) -> ControlFlow<Hit> {
         let group = &self.scenes[scene as usize];
-        group.search(line, |item| {
-            match item.checked_sub(group.triangles.len() + group.solids.len()) {
-                None => group.hit(item, line, visit),
-                Some(instance) => self.each_hit_in(&group.instances[instance], line, visit),
-            }
-        })
+        group.search(line, |item| self.each_hit_on(group, item, line, visit))
+    }
+
+    /// Visits the hits on one item of a scene's tree.
+    #[inline(always)]
+    fn each_hit_on(
+        &self,
+        group: &Group,
+        item: usize,
+        line: &Ray,
+        visit: &mut impl FnMut(Hit) -> ControlFlow<Hit>,
+    ) -> ControlFlow<Hit> {
+        match item.checked_sub(group.triangles.len() + group.solids.len()) {
+            None => group.hit(item, line, visit),
+            Some(instance) => self.each_hit_in(&group.instances[instance], line, visit),
+        }
     }
 
     #[inline(never)]
@@ -177,7 +208,7 @@ impl Group {
     }
 
     /// Visits the hit, if any, on a triangle or a solid.
-    #[inline]
+    #[inline(always)]
     fn hit(
         &self,
         item: usize,
@@ -193,7 +224,7 @@ impl Group {
 }
 
 impl Triangle {
-    #[inline]
+    #[inline(always)]
     fn hit(&self, line: &Ray) -> Option<Hit> {
         let crossing = line.crossing(&self.corners)?;
         let hit = Hit::new(self.owner, crossing.t, 0.0);

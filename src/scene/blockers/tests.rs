@@ -7,6 +7,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::Document;
+use crate::space::BUNDLE;
 use crate::testing::seeded;
 
 /// The origin, and a place 6,400 km from it that lies along no axis.
@@ -43,9 +44,20 @@ fn document(own: &str, model: &str, placements: &[DAffine3]) -> Document {
     crate::OpenOptions::default().read(text.as_bytes(), "blockers.drm").unwrap()
 }
 
-fn passing(blockers: &Blockers, from: DVec3, to: DVec3) -> f64 {
-    let (along, length) = (to - from).normalize_and_length();
-    blockers.passing(0, &Blockers::line(from, along, length, 0.0)).unwrap_or(0.0)
+/// Along each line, which must be the same alone as in a bundle.
+fn passing(blockers: &Blockers, ends: impl IntoIterator<Item = (DVec3, DVec3)>) -> Vec<f64> {
+    let line = |(from, to): (DVec3, DVec3)| {
+        let (along, length) = (to - from).normalize_and_length();
+        Blockers::line(from, along, length, 0.0)
+    };
+    let lines: Vec<_> = ends.into_iter().map(line).collect();
+    let mut shares = vec![f64::NAN; lines.len()];
+    for (lines, shares) in lines.chunks(BUNDLE).zip(shares.chunks_mut(BUNDLE)) {
+        blockers.passing_each(0, lines, shares);
+    }
+    let alone = lines.iter().map(|line| blockers.passing(0, line).unwrap_or(0.0));
+    assert_eq!(shares, Vec::from_iter(alone));
+    shares
 }
 
 /// The twin. It shares no arithmetic with the trees or with `Ray`.
@@ -94,7 +106,7 @@ proptest! {
     #[test]
     fn as_much_passes_as_a_search_of_every_triangle_finds(
         (own, model, placements) in (panes(12.0), panes(2.0), placements()),
-        lines in prop::collection::vec((point(15.0), point(15.0)), 40),
+        lines in prop::collection::vec((point(15.0), point(15.0)), BUNDLE + 5),
     ) {
         let text = |panes: &[([DVec3; 4], f64)], shift: DVec3| -> String {
             panes.iter().map(|&(corners, share)| polygon(corners.map(|it| it + shift), share)).collect()
@@ -116,8 +128,8 @@ proptest! {
                 let surfaces: Vec<_> = surfaces.map(|it| (it.facets().map(|it| it.0).collect(), 1.0 - it.paint().unwrap().opacity)).collect();
                 expected.extend(lines.iter().map(|&(from, to)| plainly_passing(&surfaces, from, to)));
             }
-            for (&(from, to), expected) in lines.iter().zip(&expected) {
-                let found = passing(&blockers, from + place, to + place);
+            let found = passing(&blockers, lines.iter().map(|&(from, to)| (from + place, to + place)));
+            for (found, expected) in found.iter().zip(&expected) {
                 prop_assert!((found - expected).abs() < 1e-12, "{found} and not {expected} at {place}");
             }
         }
@@ -137,9 +149,10 @@ proptest! {
             let blockers = Blockers::new(&Scene::new(&document, &Default::default()).unwrap()).unwrap();
             let from = cube.transform_point3(inside);
             // Its corners, the middles of its edges, and the middle of its diagonal.
-            for (placement, (a, b)) in placements.iter().flat_map(|it| (0..16).map(move |at| (it, (at / 4, at % 4)))) {
-                let seam = placement.transform_point3(square[a].midpoint(square[b]));
-                prop_assert_eq!(passing(&blockers, from, from + (seam - from) * 50.0), share, "{} at {}", seam - place, place);
+            let seams = placements.iter().flat_map(|it| (0..16).map(|at| it.transform_point3(square[at / 4].midpoint(square[at % 4]))));
+            let found = passing(&blockers, seams.clone().map(|seam| (from, from + (seam - from) * 50.0)));
+            for (found, seam) in found.into_iter().zip(seams) {
+                prop_assert_eq!(found, share, "{} at {}", seam - place, place);
             }
         }
     }
@@ -164,7 +177,7 @@ fn nothing_blocks_at_the_ends_of_a_line_or_along_it() {
             ([1.0, 2.0, 0.0], [90.0, 7.0, 0.0], 1.0),
         ] {
             let [from, to] = [from, to].map(|it| placement.transform_point3(it.into()));
-            assert_eq!(passing(&blockers, from, to), expected, "{from} to {to}");
+            assert_eq!(passing(&blockers, [(from, to)]), [expected], "{from} to {to}");
         }
     }
 }

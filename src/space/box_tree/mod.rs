@@ -3,10 +3,14 @@
 //! A node tests its eight boxes at once, with no branch. They have 32 bits and are rounded outwards,
 //! so a search may give an item too many but never misses one.
 
+mod bundle;
+
 use std::ops::ControlFlow;
 
 use glam::{DVec3, Vec3A, Vec4};
 use rayon::prelude::*;
+
+pub(crate) use self::bundle::BUNDLE;
 
 const WIDTH: usize = 8;
 /// Marks a child that is an item and not a node.
@@ -50,13 +54,14 @@ struct Entry {
 }
 
 /// A line in the form that its test against a box wants, by axis.
+#[derive(Clone, Copy, Default)]
 struct Slabs {
-    /// The side of a box that the line comes to first.
-    entry: [usize; 3],
+    /// A bit for each axis on which the line comes to a box's high side first.
+    is_falling: u32,
     /// Its start, moved by its rounding towards each side in turn.
-    starts: [[Vec4; 2]; 3],
-    inverse: [Vec4; 3],
-    end: Vec4,
+    starts: [Vec3A; 2],
+    inverse: Vec3A,
+    end: f32,
 }
 
 impl BoxTree {
@@ -158,30 +163,35 @@ impl BoxNode {
     fn crossing(&self, slabs: &Slabs) -> u32 {
         let four = |half: usize| {
             let at = |axis: usize, turn: usize| {
-                let side = (slabs.entry[axis] ^ turn) & 1;
-                (self.sides[axis][side][half] - slabs.starts[axis][turn]) * slabs.inverse[axis]
+                (self.side(slabs, axis, turn)[half] - slabs.starts[turn][axis])
+                    * slabs.inverse[axis]
             };
             let enters = at(0, 0).max(at(1, 0)).max(at(2, 0).max(Vec4::ZERO));
-            let leaves = at(0, 1).min(at(1, 1)).min(at(2, 1).min(slabs.end));
+            let leaves = at(0, 1).min(at(1, 1)).min(at(2, 1).min(Vec4::splat(slabs.end)));
             enters.cmple(leaves).bitmask()
         };
         four(0) | four(1) << 4
     }
+
+    /// The sides that a line comes to at its first or second turn.
+    #[inline(always)]
+    fn side(&self, slabs: &Slabs, axis: usize, turn: usize) -> &[Vec4; 2] {
+        &self.sides[axis][((slabs.is_falling as usize >> axis) ^ turn) & 1]
+    }
 }
 
 impl Slabs {
-    #[inline]
+    #[inline(always)]
     fn new(start: DVec3, along: DVec3, end: f64) -> Self {
         let (start, along) = (start.as_vec3a(), along.as_vec3a());
         // A step that is tiny and not 0 keeps 0 × ∞ out of the test.
         let inverse = along.abs().max(Vec3A::splat(1e-20)).copysign(along).recip();
         let slack = Vec3A::splat(ROUNDING * start.abs().max_element()).copysign(along);
         Self {
-            entry: [0, 1, 2].map(|axis| usize::from(inverse[axis] < 0.0)),
-            starts: [0, 1, 2]
-                .map(|axis| [start + slack, start - slack].map(|it| Vec4::splat(it[axis]))),
-            inverse: inverse.to_array().map(Vec4::splat),
-            end: Vec4::splat(end as f32),
+            is_falling: inverse.is_negative_bitmask(),
+            starts: [start + slack, start - slack],
+            inverse,
+            end: end as f32,
         }
     }
 }
@@ -253,10 +263,11 @@ fn grow(entries: &mut [Entry], depth: usize, nodes: &mut Vec<BoxNode>) {
     if is_large {
         let grown: Vec<_> = (parts.into_par_iter())
             .map(|(part, _)| {
-                let mut nodes = Vec::new();
+                let mut nodes = Vec::with_capacity(part.len() / 3);
                 (below(part, &mut nodes), nodes)
             })
             .collect();
+        nodes.reserve(1 + grown.iter().map(|(_, grown)| grown.len()).sum::<usize>());
         for (slot, (item, grown)) in grown.into_iter().enumerate() {
             nodes.extend(grown);
             place(slot, item, nodes);
