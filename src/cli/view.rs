@@ -2,11 +2,13 @@
 
 use std::path::PathBuf;
 
+use super::eye::EyeArguments;
 use super::links::LinkArguments;
 use super::numbers::{self, finite, metres};
 use super::scene::SceneArguments;
 use super::shadows::ShadowArguments;
 use super::{Outcome, Status, output, progress};
+use crate::light::Lighting;
 use crate::render::{self, Mode, Options, Size};
 
 const EXAMPLES: &str = "\
@@ -14,9 +16,10 @@ Examples:
   sedris view transmittals/airfield.stf --set night=true --set runway_lights=true -o airfield.png
   sedris view transmittals/street.drm --mode count --size 1920x1080 -o street.png
   sedris view transmittals/apron.drm --mode lux -o apron.png
+  sedris view transmittals/approach.drm --eye=-1200,0,80 -o approach.png
   sedris view transmittals/street.drm -o street.html";
 
-/// Show the light, as a map from above or an interactive page
+/// Show the light, as a map from above, from an eye, or as an interactive page
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Arguments {
@@ -39,6 +42,16 @@ pub(super) struct Arguments {
     scene: SceneArguments,
     #[command(flatten)]
     map: MapArguments,
+    #[command(flatten)]
+    eye: EyeArguments,
+    /// Turn the eye towards this place [default: the light points that it sees, or the scene]
+    #[arg(long, value_name = "X,Y,Z", value_parser = numbers::coordinate)]
+    #[arg(allow_hyphen_values = true)]
+    look_at: Option<[f64; 3]>,
+    /// The eye's field of view across the picture [default: to hold what it looks at]
+    #[arg(long, value_name = "DEGREES", value_parser = numbers::number)]
+    #[arg(allow_negative_numbers = true)]
+    fov: Option<f64>,
 }
 
 #[derive(clap::Args)]
@@ -105,6 +118,9 @@ impl Arguments {
         });
         let options = lux.into_iter().fold(options, Options::lux);
         let options = top.into_iter().fold(options, Options::top);
+        let options = self.eye.given().into_iter().fold(options, Options::eye);
+        let options = self.look_at.into_iter().fold(options, Options::look_at);
+        let options = self.fov.into_iter().fold(options, Options::fov);
         cut.into_iter().fold(options, Options::cut)
     }
 }
@@ -119,7 +135,13 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     let document = arguments.links.open(file)?;
     let is_lux = matches!(arguments.map.mode, Some(Shown::Lux));
     let shadows = arguments.shadows.given().or(is_lux.then(Default::default));
-    let lighting = arguments.scene.lighting_with(&document, shadows)?;
+    let lighting = if shadows.is_none() && arguments.eye.given().is_some() {
+        progress::phase("placing the lights of", file);
+        Lighting::new(&document, &arguments.scene.options().with_single_branches())
+            .map_err(|error| format!("{}: {error}", file.display()))?
+    } else {
+        arguments.scene.lighting_with(&document, shadows)?
+    };
     progress::phase("drawing", out);
     let picture = draw(&lighting, &arguments.options()).inspect_err(|error| {
         output::some(file, error.gaps(), output::error);

@@ -16,6 +16,7 @@ mod options;
 mod page;
 mod view;
 
+use std::collections::HashSet;
 use std::fmt;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -26,19 +27,21 @@ pub(crate) use self::options::Size;
 pub use self::options::{Mode, Options};
 use self::page::Page;
 use self::view::{Drawn, View};
+use crate::light::points::PointsError;
 use crate::light::{Detail, Filter, FilterError, Lighting, Query};
 use crate::limits::{self, Limit, PastLimit};
 use crate::save::{SaveError, replace_file};
 use crate::wording::Flag;
 
-/// Draws the first scene that has a wanted primitive from above, as a PNG image with a legend.
+/// Draws the first scene that has a wanted primitive as a PNG image with a legend: from above, or
+/// in perspective from an [`Options::eye`].
 ///
 /// # Errors
 /// If an option does not suit the scene, nothing wanted is visible, or there is more than the limit.
 pub fn map(lighting: &Lighting<'_>, options: &Options) -> Result<Picture, RenderError> {
     let for_map = options.for_map().map_err(|failure| RenderError::new(lighting, failure))?;
     draw(lighting, options, &limits::MAP_SHAPES, |view, picture| {
-        Ok(Map::new(view, &for_map)?.write(&mut picture.bytes)?)
+        Ok(Map::new(view, &for_map, picture)?.write(&mut picture.bytes)?)
     })
 }
 
@@ -84,6 +87,14 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// Adds those that it does not have yet.
+    fn note(&mut self, warnings: Vec<String>, gaps: Vec<String>) {
+        for (own, more) in [(&mut self.warnings, warnings), (&mut self.gaps, gaps)] {
+            let known: HashSet<_> = own.iter().cloned().collect();
+            own.extend(more.into_iter().filter(|it| !known.contains(it)));
+        }
+    }
+
     /// The content of its PNG or HTML file.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
@@ -137,6 +148,12 @@ impl RenderError {
     /// If there was nothing to draw, one sentence for each piece of geometry that is missing.
     pub fn gaps(&self) -> &[String] {
         &self.gaps
+    }
+}
+
+impl From<PointsError> for Failure {
+    fn from(error: PointsError) -> Self {
+        Failure::BadOption(error.cause())
     }
 }
 

@@ -1,14 +1,18 @@
 //! What to draw, and how.
 
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::Failure;
+use crate::light::points::Eye;
 use crate::light::{Wanted, illuminance};
 use crate::wording::Flag;
 
 /// The least width and height that have room for the legend.
 const SMALLEST: [usize; 2] = [640, 240];
 const LARGEST: usize = 8192;
+/// In degrees.
+const FIELDS_OF_VIEW: RangeInclusive<f64> = 0.01..=170.0;
 
 /// What a picture shows. By default that is the whole scene, in its own colours, 1,280 pixels wide.
 ///
@@ -24,6 +28,9 @@ pub struct Options {
     cut: Option<f64>,
     lux: Option<f64>,
     top: Option<f64>,
+    eye: Option<Eye>,
+    look_at: Option<[f64; 3]>,
+    fov: Option<f64>,
 }
 
 /// What the colour of a surface stands for.
@@ -64,6 +71,14 @@ pub(super) struct MapOptions {
     pub cut: Option<f64>,
     pub meter: illuminance::Options,
     pub top: Option<f64>,
+    pub perspective: Option<Perspective>,
+}
+
+/// What turns a map into the picture that an eye has.
+pub(super) struct Perspective {
+    pub eye: Eye,
+    pub look_at: Option<[f64; 3]>,
+    pub fov: Option<f64>,
 }
 
 impl Options {
@@ -136,6 +151,31 @@ impl Options {
         Self { top: Some(lux), ..self }
     }
 
+    /// Draws the scene in perspective from this eye, with the light points that it sees, and not
+    /// from above. It goes with neither [`Self::region`] nor [`Self::cut`].
+    ///
+    /// Levels of detail and states would hide each other, so the scene should be made
+    /// [`with_single_branches`](crate::scene::Options::with_single_branches). A lighting's
+    /// [`Shadows`](crate::light::Shadows) also say what hides a point.
+    #[must_use]
+    pub fn eye(self, eye: Eye) -> Self {
+        Self { eye: Some(eye), ..self }
+    }
+
+    /// Turns the [`Self::eye`] towards this place, in the scene's own coordinates. Otherwise it looks
+    /// at the light points that it sees, or else at the scene.
+    #[must_use]
+    pub fn look_at(self, place: [f64; 3]) -> Self {
+        Self { look_at: Some(place), ..self }
+    }
+
+    /// Gives the [`Self::eye`] a field of view across the picture's width, from 0.01 to 170 degrees.
+    /// Otherwise one is chosen to hold what it looks at.
+    #[must_use]
+    pub fn fov(self, degrees: f64) -> Self {
+        Self { fov: Some(degrees), ..self }
+    }
+
     pub(super) fn wanted(&self) -> Wanted<'_> {
         Wanted {
             below: self.below.as_deref(),
@@ -145,7 +185,7 @@ impl Options {
     }
 
     pub(super) fn for_map(&self) -> Result<MapOptions, Failure> {
-        let Self { exposure, region, cut, lux, top, .. } = *self;
+        let Self { exposure, region, cut, lux, top, look_at, fov, .. } = *self;
         let mode = self.mode.unwrap_or_default();
         let refuse = |option, rule: &str| {
             Err(Failure::BadOption(format!("{} {rule}", Flag::Option(option))))
@@ -168,13 +208,27 @@ impl Options {
         if cut.is_some_and(|metres| metres.is_nan() || metres < 0.0) {
             return refuse("cut", "must be 0 or more");
         }
+        let eye = Flag::Option("eye");
+        let of_map = region.and(Some("region")).or(cut.and(Some("cut")));
+        match (&self.eye, of_map, look_at.and(Some("look_at")).or(fov.and(Some("fov")))) {
+            (Some(_), Some(option), _) => {
+                return refuse(option, &format!("is for a map from above, and not for {eye}"));
+            }
+            (None, _, Some(option)) => return refuse(option, &format!("needs {eye}")),
+            _ => {}
+        }
+        if fov.is_some_and(|degrees| !FIELDS_OF_VIEW.contains(&degrees)) {
+            let (least, most) = FIELDS_OF_VIEW.into_inner();
+            return refuse("fov", &format!("must be from {least} to {most} degrees"));
+        }
+        let perspective = self.eye.map(|eye| Perspective { eye, look_at, fov });
         let size = self
             .size
             .unwrap_or(Size { width: 1280, height: None })
             .checked()
             .map_err(Failure::BadOption)?;
         let meter = lux.into_iter().fold(Default::default(), illuminance::Options::lux);
-        Ok(MapOptions { mode, exposure, size, region, cut, meter, top })
+        Ok(MapOptions { mode, exposure, size, region, cut, meter, top, perspective })
     }
 
     pub(super) fn check_for_page(&self) -> Result<(), Failure> {
@@ -184,7 +238,10 @@ impl Options {
             .or(self.region.and(Some("region")))
             .or(self.cut.and(Some("cut")))
             .or(self.lux.and(Some("lux")))
-            .or(self.top.and(Some("top")));
+            .or(self.top.and(Some("top")))
+            .or(self.eye.and(Some("eye")))
+            .or(self.look_at.and(Some("look_at")))
+            .or(self.fov.and(Some("fov")));
         given.map_or(Ok(()), |name| {
             Err(Failure::BadOption(format!("{} is only for a .png map", Flag::Option(name))))
         })

@@ -45,6 +45,7 @@ mod terminal;
 mod text_read;
 mod text_write;
 mod tree;
+mod view_eye;
 mod view_map;
 mod view_page;
 mod views;

@@ -11,32 +11,32 @@ use crate::support::{complaint, documents, project, sedris};
 const YARD: &str = "tests/data/view/yard.drm";
 /// A plot of 640 by 320 pixels, at 20 to the metre.
 const FRAMED: &str = "--size 640x440 --region -16,-8,16,8";
-const HEADER: usize = 56;
-const VOID: [u8; 3] = [5, 6, 10];
+pub const HEADER: usize = 56;
+pub const VOID: [u8; 3] = [5, 6, 10];
 
-struct Picture {
-    size: [usize; 2],
-    bytes: Vec<u8>,
+pub struct Picture {
+    pub size: [usize; 2],
+    pub bytes: Vec<u8>,
 }
 
 impl Picture {
-    fn of(arguments: &str) -> Self {
+    pub fn of(arguments: &str) -> Self {
         Self::decode(&png(arguments, "2"))
     }
 
-    fn decode(png: &[u8]) -> Self {
+    pub fn decode(png: &[u8]) -> Self {
         let mut reader = png::Decoder::new(Cursor::new(png)).read_info().unwrap();
         let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
         let info = reader.next_frame(&mut bytes).unwrap();
         Self { size: [info.width as usize, info.height as usize], bytes }
     }
 
-    fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
+    pub fn pixel(&self, x: usize, y: usize) -> [u8; 3] {
         self.bytes.as_chunks().0[y * self.size[0] + x]
     }
 
     /// The pixel right of and below a point of the yard, when it is [`FRAMED`].
-    fn at(&self, x: f64, y: f64) -> [u8; 3] {
+    pub fn at(&self, x: f64, y: f64) -> [u8; 3] {
         self.pixel(((x + 16.0) * 20.0) as usize, HEADER + ((8.0 - y) * 20.0) as usize)
     }
 }
@@ -150,9 +150,11 @@ fn a_width_alone_takes_the_shape_of_the_region() {
 
 #[test]
 fn the_pictures_in_the_manual_are_fresh() {
-    for (page, picture) in
-        [("docs/view.md", "docs/airfield.png"), ("docs/apron.md", "docs/apron.png")]
-    {
+    for (page, picture) in [
+        ("docs/view.md", "docs/airfield.png"),
+        ("docs/view.md", "docs/approach.png"),
+        ("docs/apron.md", "docs/apron.png"),
+    ] {
         let (manual, end) = (fs::read_to_string(project(page)).unwrap(), format!(" -o {picture}"));
         let command = |line| str::strip_prefix(line, "sedris view ")?.strip_suffix(&end);
         let fresh = Picture::of(manual.lines().find_map(command).unwrap());

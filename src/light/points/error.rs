@@ -29,6 +29,11 @@ pub(super) enum Failure {
 }
 
 impl PointsError {
+    /// Its message, without the file.
+    pub(crate) fn cause(&self) -> String {
+        self.failure.to_string()
+    }
+
     pub(super) fn new(path: impl Into<PathBuf>, failure: Failure) -> Self {
         Self { path: path.into(), failure: Box::new(failure) }
     }

@@ -57,6 +57,7 @@ impl Shadows {
 
 #[derive(Debug)]
 pub(super) struct Shading {
+    shadows: Shadows,
     /// `None` if no light casts shadows.
     blockers: Option<Blockers>,
     /// By light. `None` for one that casts none.
@@ -101,13 +102,18 @@ impl<'a> Lighting<'a> {
         let blockers =
             casters.iter().any(Option::is_some).then(|| Blockers::new(scene)).transpose();
         let blockers = blockers.map_err(|past| SceneError::too_large(scene.roots()[0], past))?;
-        lighting.shading = Some(Shading { blockers, casters });
+        lighting.shading = Some(Shading { shadows, blockers, casters });
         Ok(lighting)
     }
 
     /// Whether it was made by [`Self::with_shadows`].
     pub fn has_shadows(&self) -> bool {
         self.shading.is_some()
+    }
+
+    /// What [`Self::with_shadows`] was given.
+    pub(crate) fn shadows(&self) -> Option<Shadows> {
+        self.shading.as_ref().map(|shading| shading.shadows)
     }
 
     /// The share of a light that is not blocked on its way, or a hit that blocks all of it.

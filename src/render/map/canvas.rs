@@ -85,10 +85,21 @@ impl Canvas {
         colour: Colour,
         distance: impl Fn(DVec2) -> f64,
     ) {
+        self.wash(centre, reach, colour, |offset| (0.5 - distance(offset)).clamp(0.0, 1.0));
+    }
+
+    /// Tints each pixel within `reach` of `centre` by the `opacity` at its offset.
+    pub fn wash(
+        &mut self,
+        centre: DVec2,
+        reach: f64,
+        colour: Colour,
+        opacity: impl Fn(DVec2) -> f64,
+    ) {
         let around = |middle: f64| (middle - reach) as usize..=(middle + reach) as usize;
         for [x, y] in around(centre.y).flat_map(|y| around(centre.x).map(move |x| [x, y])) {
             let offset = DVec2::new(x as f64, y as f64) + 0.5 - centre;
-            self.blend([x, y], colour, (0.5 - distance(offset)).clamp(0.0, 1.0));
+            self.blend([x, y], colour, opacity(offset));
         }
     }
 

@@ -3,13 +3,18 @@
 use glam::{DVec2, DVec3};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight};
 
+use super::aim::Aim;
 use super::canvas::{Canvas, Colour, Font, distance_to_arrowhead, rgb};
 use super::lux::{self, Levels};
 use super::marker::{Marker, Markers, Symbol};
+use super::overhead::Overhead;
 use super::plan::Plan;
+use super::points::{self, Square, Squares};
 use super::raster::Mark;
 use super::shade::{self, Scale};
-use crate::light::Setting;
+use super::sight::{Disc, Sight};
+use crate::light::points::Eye;
+use crate::light::{Setting, State};
 use crate::render::View;
 use crate::wording::{Count, Grouped, Rounded};
 
@@ -36,6 +41,16 @@ pub(super) enum Key {
     Lux(Levels),
 }
 
+/// What is drawn over the surfaces.
+pub(super) enum Overlay<'o> {
+    Marks(&'o Markers, &'o Squares),
+    /// With how many of the seen points are on the plot.
+    Sight {
+        sight: &'o Sight,
+        drawn: usize,
+    },
+}
+
 /// What an entry of the key explains.
 enum Sample {
     Ramp,
@@ -43,19 +58,52 @@ enum Sample {
     Unlit,
     Nothing,
     Marker { symbol: Symbol, is_on: bool },
+    Square(State),
+    Disc,
 }
 
-pub(super) fn header(view: &View<'_>, plan: Plan, cut: Option<f64>) -> Canvas {
-    let mut canvas = Canvas::plain(plan.width, HEADER_HEIGHT, PANEL);
-    let mut right = plan.width - PADDING;
+pub(super) fn map_header(
+    view: &View<'_>,
+    width: usize,
+    overhead: &Overhead,
+    cut: Option<f64>,
+) -> Canvas {
+    let mut canvas = Canvas::plain(width, HEADER_HEIGHT, PANEL);
+    let mut right = width - PADDING;
     if view.compass.is_geographic {
-        right = north(&mut canvas, right, plan.across(DVec3::Y)) - 2 * PADDING;
+        right = north(&mut canvas, right, overhead.across(DVec3::Y)) - 2 * PADDING;
     }
-    let room = scale_bar(&mut canvas, right, plan.metres_per_pixel) - 2 * PADDING;
-    let file = view.query.lighting.scene().document().path().file_name().unwrap_or_default();
-    canvas.text([PADDING, 8], TITLE, &TITLE.fit(&file.to_string_lossy(), room));
+    let room = scale_bar(&mut canvas, right, overhead.metres_per_pixel) - 2 * PADDING;
+    canvas.text([PADDING, 8], TITLE, &TITLE.fit(&file_name(view), room));
     canvas.text([PADDING, 32], LABEL, &LABEL.fit(&caption(view, cut), room));
     canvas
+}
+
+/// It says where the eye stands, which way it looks, and under what conditions.
+pub(super) fn eye_header(view: &View<'_>, eye: &Eye, aim: &Aim) -> Canvas {
+    let mut canvas = Canvas::plain(aim.plan.width, HEADER_HEIGHT, PANEL);
+    let [x, y, z] = eye.position();
+    let title = format!("{} from {x},{y},{z}", file_name(view));
+    let tenths = |degrees: f64| (degrees * 10.0).round() / 10.0;
+    let way = format!(
+        "heading {}°, pitch {}°, {}° wide",
+        Rounded(tenths(aim.heading).rem_euclid(360.0)),
+        Rounded(tenths(aim.pitch)),
+        Rounded(aim.fov)
+    );
+    let when = eye.when.map(|seconds| format!("at {} s", Rounded(seconds)));
+    let visibility = eye.visibility.map(|metres| format!("visibility {} m", Rounded(metres)));
+    let parts: Vec<_> =
+        [Some(way), when, visibility, Some(caption(view, None))].into_iter().flatten().collect();
+    let room = aim.plan.width - 2 * PADDING;
+    canvas.text([PADDING, 8], TITLE, &TITLE.fit(&title, room));
+    canvas.text([PADDING, 32], LABEL, &LABEL.fit(&parts.join(", "), room));
+    canvas
+}
+
+fn file_name(view: &View<'_>) -> String {
+    let path = view.query.lighting.scene().document().path();
+    path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
 /// The scene's Variables that have a value, as `--set` takes them, and how much is drawn.
@@ -101,10 +149,14 @@ fn scale_bar(canvas: &mut Canvas, right: usize, metres_per_pixel: f64) -> usize 
     left
 }
 
-pub(super) fn key(plan: Plan, key: Key, markers: &Markers) -> Canvas {
+pub(super) fn key(plan: Plan, key: Key, overlay: Overlay<'_>) -> Canvas {
+    let overlay = match overlay {
+        Overlay::Marks(markers, squares) => marks(markers, squares),
+        Overlay::Sight { sight, drawn } => sightings(sight, drawn),
+    };
     let mut placed = Vec::new();
     let mut lines = 0;
-    for entries in [surfaces(key), lights(markers)] {
+    for entries in [surfaces(key), overlay] {
         let mut x = plan.width;
         for (sample, label) in entries {
             let width = sample.width() + 6 + LABEL.width(&label);
@@ -155,10 +207,33 @@ fn surfaces(key: Key) -> Vec<(Sample, String)> {
     entries
 }
 
-fn lights(markers: &Markers) -> Vec<(Sample, String)> {
-    if markers.all.is_empty() {
-        return vec![(Sample::Nothing, "no light stands on this map".into())];
+fn marks(markers: &Markers, squares: &Squares) -> Vec<(Sample, String)> {
+    let mut entries = lights(markers);
+    for (state, name) in [(State::On, "on"), (State::Off, "off"), (State::Invalid, "invalid")] {
+        let count = squares.count(state);
+        let label = format!("{} {name}", Count(count, "light point"));
+        entries.extend((count > 0).then_some((Sample::Square(state), label)));
     }
+    if entries.is_empty() {
+        entries.push((Sample::Nothing, "no light stands on this map".into()));
+    }
+    entries
+}
+
+fn sightings(sight: &Sight, drawn: usize) -> Vec<(Sample, String)> {
+    let (seen, all) = (sight.places.len(), sight.count());
+    if all == 0 {
+        return vec![(Sample::Nothing, "no light points".into())];
+    }
+    let mut label = format!("{} of {} seen", Grouped(seen), Count(all, "light point"));
+    if drawn < seen {
+        label += &format!(", {} of them in the picture", Grouped(drawn));
+    }
+    let unseen = sight.unseen.iter().map(|(reason, count)| format!("{} {reason}", Grouped(*count)));
+    [(Sample::Disc, label)].into_iter().chain(unseen.map(|it| (Sample::Nothing, it))).collect()
+}
+
+fn lights(markers: &Markers) -> Vec<(Sample, String)> {
     let spot = Symbol::Spot(DVec2::X);
     let kinds = [
         (Symbol::Positional, "positional"),
@@ -192,6 +267,7 @@ impl Sample {
 
     fn draw(&self, canvas: &mut Canvas, [left, top]: [usize; 2]) {
         let (right, bottom) = (left + self.width(), top + 15);
+        let centre = DVec2::new((left + right) as f64, (top + bottom) as f64) / 2.0;
         let mut swatch = |colour: &dyn Fn([usize; 2]) -> Colour| {
             canvas.rectangle(left..right, top..bottom, |_| BORDER);
             canvas.rectangle(left + 1..right - 1, top + 1..bottom - 1, colour);
@@ -205,9 +281,13 @@ impl Sample {
             Sample::Unlit => {
                 swatch(&|at| shade::unlit(Colour::splat(0.5), Mark::Surface(DVec3::Z), at))
             }
-            Sample::Marker { symbol, is_on } => {
-                let centre = DVec2::new((left + right) as f64, (top + bottom) as f64) / 2.0;
-                symbol.draw(canvas, centre, 4.5, is_on);
+            Sample::Marker { symbol, is_on } => symbol.draw(canvas, centre, 4.5, is_on),
+            Sample::Square(state) => {
+                Square { state, colour: Colour::ONE }.draw(canvas, centre, points::LARGEST + 1.0);
+            }
+            Sample::Disc => {
+                Disc::SAMPLE.draw_halo(canvas, centre);
+                Disc::SAMPLE.draw(canvas, centre);
             }
         }
     }

@@ -5,6 +5,7 @@ use std::f64::consts::SQRT_2;
 use glam::{DVec2, DVec3};
 
 use super::canvas::{Canvas, Colour, distance_to_arrowhead, rgb};
+use super::overhead::Overhead;
 use super::plan::Plan;
 use crate::graph::BasePositionalLight;
 use crate::light::{Light, State};
@@ -12,7 +13,7 @@ use crate::render::View;
 use crate::space::planar::distance_to_segment;
 
 const ON: Colour = rgb(0xfff6d8);
-const OFF: Colour = rgb(0xa9b6cc);
+pub(super) const OFF: Colour = rgb(0xa9b6cc);
 const INVALID: Colour = rgb(0xff5c8a);
 /// A spot whose direction has less than this across the map points up or down.
 const UPRIGHT: f64 = 0.1;
@@ -42,10 +43,9 @@ pub(super) struct Markers {
 }
 
 impl Markers {
-    pub fn new(view: &View<'_>, plan: Plan) -> Self {
-        let is_inside = |at: DVec2| at.clamp(DVec2::ZERO, plan.size()) == at;
-        let all = view.lights().iter().map(|light| Marker::new(view, plan, light));
-        let all: Vec<_> = all.filter(|marker| marker.at.is_none_or(is_inside)).collect();
+    pub fn new(view: &View<'_>, plan: Plan, overhead: &Overhead) -> Self {
+        let all = view.lights().iter().map(|light| Marker::new(view, plan, overhead, light));
+        let all: Vec<_> = all.filter(|marker| marker.at.is_none_or(|at| plan.holds(at))).collect();
         // The more there are, the smaller they get, so as not to hide the light itself.
         let spacing = (plan.size().element_product() / all.len() as f64).sqrt();
         Self { all, radius: (spacing / 40.0).clamp(1.2, 5.0) }
@@ -64,12 +64,12 @@ impl Markers {
 }
 
 impl Marker {
-    fn new(view: &View<'_>, plan: Plan, light: &Light<'_>) -> Self {
+    fn new(view: &View<'_>, plan: Plan, overhead: &Overhead, light: &Light<'_>) -> Self {
         let symbol = match (light.state(), light.position(), light.direction()) {
             (State::Invalid, ..) => Symbol::Invalid,
             (_, None, _) => Symbol::Infinite,
             (_, _, None) => Symbol::Positional,
-            (_, _, Some(direction)) => match plan.across(view.turned(direction.into())) {
+            (_, _, Some(direction)) => match overhead.across(view.turned(direction.into())) {
                 across if across.length() < UPRIGHT => Symbol::UprightSpot,
                 across => Symbol::Spot(across.normalize()),
             },

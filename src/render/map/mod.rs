@@ -1,51 +1,118 @@
-//! The light map: the scene from above, as a PNG image.
+//! The light map: the scene from above or from an eye, as a PNG image.
 
+mod aim;
+mod camera;
 mod canvas;
 mod legend;
 mod lux;
 mod marker;
+mod overhead;
 mod plan;
+mod points;
 mod raster;
 mod shade;
+mod sight;
 
 use std::io::{self, Write};
 
+use self::aim::Aim;
 use self::canvas::Canvas;
-use self::legend::Key;
+use self::legend::{Key, Overlay};
 use self::marker::Markers;
+use self::overhead::Overhead;
+pub(super) use self::overhead::RegionError;
 use self::plan::Plan;
-pub(super) use self::plan::RegionError;
+use self::points::Squares;
 use self::shade::{Scale, Shader};
-use super::options::{MapOptions, Mode};
-use super::{Failure, View};
+use self::sight::Sight;
+use super::options::{MapOptions, Mode, Perspective};
+use super::{Failure, Picture, View};
 use crate::light::illuminance::Meter;
+use crate::light::points::{LightPoints, Observer};
+
+/// The share of the usual exposure that surfaces get behind light points, so that those stand out.
+const BACKDROP: f64 = 0.1;
 
 pub(super) struct Map(Canvas);
 
 impl Map {
-    pub fn new(view: &View<'_>, options: &MapOptions) -> Result<Self, Failure> {
-        let plan = Plan::new(view, options)?;
-        let shader = Shader::new(view);
-        let painted = |scale| (shader.paint(plan, scale), Key::Light(scale));
-        let (mut plot, key) = match options.mode {
-            Mode::Colour => painted(Scale::Colour {
-                exposure: options.exposure.unwrap_or_else(|| shader.exposure(plan)),
-            }),
-            Mode::Count => painted(Scale::Count),
-            Mode::Lux => {
-                let meter = Meter::new(view.query.lighting, &options.meter)
-                    .map_err(|error| Failure::BadOption(error.cause()))?;
-                let (plot, levels) = lux::paint(view, plan, &meter, options.top);
-                (plot, Key::Lux(levels))
-            }
+    /// It adds to `picture` what the light points take for granted or lack.
+    pub fn new(
+        view: &View<'_>,
+        options: &MapOptions,
+        picture: &mut Picture,
+    ) -> Result<Self, Failure> {
+        let (lighting, filter) = (view.query.lighting, &view.query.filter);
+        let scene = lighting.scene();
+        let points = LightPoints::among(scene, |path| {
+            scene.first_branch(path.branch) == view.root && filter.wants_path(path)
+        })?;
+        let Some(perspective) = &options.perspective else {
+            picture.note(points.warnings(), Vec::new());
+            return Self::from_above(view, options, &points);
         };
-        let markers = Markers::new(view, plan);
+        let observer = Observer::new(&points, lighting.shadows().unwrap_or_default())?;
+        picture.note(observer.warnings(), observer.gaps());
+        let sight = Sight::new(view, &observer.look(&perspective.eye)?);
+        Self::from_eye(view, options, perspective, &sight)
+    }
+
+    fn from_above(
+        view: &View<'_>,
+        options: &MapOptions,
+        points: &LightPoints<'_>,
+    ) -> Result<Self, Failure> {
+        let positions =
+            points.iter().filter_map(|point| Some(view.local(point.position()?.into())));
+        let (plan, overhead) = Overhead::plan(view, options, positions)?;
+        let (mut plot, key) = surfaces(view, plan, options, 1.0)?;
+        let (squares, markers) =
+            (Squares::new(view, plan, points), Markers::new(view, plan, &overhead));
+        squares.draw(&mut plot);
         markers.draw(&mut plot);
-        let header = legend::header(view, plan, options.cut);
-        Ok(Self(header.above(plot).above(legend::key(plan, key, &markers))))
+        let header = legend::map_header(view, plan.width, &overhead, options.cut);
+        let key = legend::key(plan, key, Overlay::Marks(&markers, &squares));
+        Ok(Self(header.above(plot).above(key)))
+    }
+
+    fn from_eye(
+        view: &View<'_>,
+        options: &MapOptions,
+        perspective: &Perspective,
+        sight: &Sight,
+    ) -> Result<Self, Failure> {
+        let aim = Aim::new(view, perspective, options.size, &sight.places)?;
+        let brightness = if sight.count() > 0 { BACKDROP } else { 1.0 };
+        let (mut plot, key) = surfaces(view, aim.plan, options, brightness)?;
+        let drawn = sight.draw(&mut plot, aim.plan);
+        let header = legend::eye_header(view, &perspective.eye, &aim);
+        let key = legend::key(aim.plan, key, Overlay::Sight { sight, drawn });
+        Ok(Self(header.above(plot).above(key)))
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         self.0.write_png(out)
     }
+}
+
+fn surfaces(
+    view: &View<'_>,
+    plan: Plan,
+    options: &MapOptions,
+    brightness: f64,
+) -> Result<(Canvas, Key), Failure> {
+    let shader = Shader::new(view);
+    let painted = |scale| (shader.paint(plan, scale), Key::Light(scale));
+    Ok(match options.mode {
+        Mode::Colour => painted(Scale::Colour {
+            exposure: options.exposure.unwrap_or_else(|| shader.exposure(plan, brightness)),
+        }),
+        Mode::Count => painted(Scale::Count),
+        Mode::Lux => {
+            let meter = Meter::new(view.query.lighting, &options.meter)
+                .map_err(|error| Failure::BadOption(error.cause()))?;
+            let (plot, levels) = lux::paint(view, plan, &meter, options.top);
+            (plot, Key::Lux(levels))
+        }
+    })
 }

@@ -1,137 +1,98 @@
-//! Which part of the view a map shows, and on which pixels.
+//! Which part of the view a picture shows, and on which pixels.
 
 use glam::{DVec2, DVec3};
 
-use super::legend::{HEADER_HEIGHT, KEY_HEIGHT};
-use crate::render::View;
-use crate::render::options::{MapOptions, Region};
-use crate::space::{Cause, Simplex};
-use crate::wording::{Flag, Rounded};
-
-/// The space on each side of a whole scene, as a share of its longer side.
-const MARGIN: f64 = 0.025;
-/// In metres: the least that a map spans, so that a lone point has a scale.
-const LEAST_SPAN: f64 = 0.001;
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum RegionError {
-    #[error("a corner of {region} cannot be placed: {0}", region = Flag::Option("region"))]
-    Unplaced(Cause),
-    #[error(
-        "seen from above, the map has no area that can be drawn; give {} two opposite corners",
-        Flag::Option("region")
-    )]
-    NoArea,
-    #[error("{} lies outside the scene, whose centre is at {centre}", Flag::Option("region"))]
-    Outside { centre: String },
-}
+use super::camera::Camera;
+use super::overhead::Overhead;
+use crate::space::Simplex;
 
 /// The plot, which is the part of the picture between the header and the key.
 #[derive(Clone, Copy)]
 pub(super) struct Plan {
     pub width: usize,
     pub height: usize,
-    pub metres_per_pixel: f64,
-    /// The height in the view above which nothing is drawn.
-    pub ceiling: f64,
-    sheet: Sheet,
-    centre: DVec2,
+    pub projection: Projection,
 }
 
-/// How the paper lies: the unit vector of the view that points to its right.
 #[derive(Clone, Copy)]
-struct Sheet(DVec2);
-
-impl Sheet {
-    /// Square to the scene's own grid if that is level, since scenes are laid out along it and
-    /// regions are given in it. Otherwise north, or forward, is up.
-    fn new(view: &View<'_>) -> Self {
-        let frame = view.query.lighting.scene().frame(view.root).ok();
-        let grid = frame.map(|frame| frame.tangent(view.origin));
-        let level =
-            grid.filter(|grid| view.compass.is_geographic && view.turned(grid.z_axis).z > 0.999);
-        Self(level.map_or(DVec2::X, |grid| view.turned(grid.x_axis).truncate().normalize()))
-    }
-
-    /// In metres right and down.
-    fn flatten(self, point: DVec3) -> DVec2 {
-        DVec2::new(self.0.dot(point.truncate()), -self.0.perp_dot(point.truncate()))
-    }
-
-    fn bounds(self, points: impl IntoIterator<Item = DVec3>) -> [DVec2; 2] {
-        let points = points.into_iter().map(|point| self.flatten(point));
-        points.fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[low, high], p| {
-            [low.min(p), high.max(p)]
-        })
-    }
-}
-
-impl Region {
-    /// In the view.
-    fn corners(self, view: &View<'_>) -> Result<[DVec3; 2], RegionError> {
-        let frame = view.query.lighting.scene().frame(view.root).map_err(RegionError::Unplaced)?;
-        let level = frame.coordinate(view.origin).map_or(0.0, |[.., third]| third);
-        let corners = match self {
-            Region::Flat(corners) => corners.map(|[first, second]| [first, second, level]),
-            Region::Solid(corners) => corners,
-        };
-        let [a, b] = corners.map(|corner| frame.point_3d(corner).map_err(RegionError::Unplaced));
-        Ok([a?, b?].map(|point| view.local(point)))
-    }
+pub(super) enum Projection {
+    Overhead(Overhead),
+    Perspective(Camera),
 }
 
 impl Plan {
-    pub fn new(view: &View<'_>, options: &MapOptions) -> Result<Self, RegionError> {
-        let (sheet, size) = (Sheet::new(view), options.size);
-        let scene = sheet.bounds(view.simplices.iter().flat_map(Simplex::corners).copied());
-        let margin = (MARGIN * (scene[1] - scene[0]).max_element()).max(LEAST_SPAN);
-        let [low, high] = match options.region {
-            Some(region) => sheet.bounds(region.corners(view)?),
-            None => [scene[0] - margin, scene[1] + margin],
-        };
-        if !(LEAST_SPAN..f64::INFINITY).contains(&(high - low).min_element()) {
-            return Err(RegionError::NoArea);
+    /// The same sight, on pixels that are `times` as wide.
+    pub fn coarser(mut self, times: usize) -> Self {
+        match &mut self.projection {
+            Projection::Overhead(it) => it.metres_per_pixel *= times as f64,
+            Projection::Perspective(it) => it.focal_length /= times as f64,
         }
-        if low.cmpgt(scene[1]).any() || high.cmplt(scene[0]).any() {
-            let frame =
-                view.query.lighting.scene().frame(view.root).map_err(RegionError::Unplaced)?;
-            let [first, second, _] = frame.coordinate(view.origin).unwrap_or(view.origin.into());
-            return Err(RegionError::Outside {
-                centre: format!("{},{}", Rounded(first), Rounded(second)),
-            });
-        }
-
-        let (span, width) = (high - low, size.width);
-        let height = match size.height {
-            Some(height) => height - HEADER_HEIGHT - KEY_HEIGHT,
-            None => (width as f64 * (span.y / span.x).clamp(0.2, 0.75)).round() as usize,
-        };
-        let metres_per_pixel = (span / DVec2::new(width as f64, height as f64)).max_element();
-        let ceiling = view.bounds[0].z + options.cut.unwrap_or(f64::INFINITY);
-        Ok(Self { width, height, metres_per_pixel, ceiling, sheet, centre: low.midpoint(high) })
+        Self { width: self.width.div_ceil(times), height: self.height.div_ceil(times), ..self }
     }
 
-    /// The same ground, on pixels that are `times` as wide.
-    pub fn coarser(self, times: usize) -> Self {
-        Self {
-            width: self.width.div_ceil(times),
-            height: self.height.div_ceil(times),
-            metres_per_pixel: self.metres_per_pixel * times as f64,
-            ..self
-        }
-    }
-
-    pub fn size(self) -> DVec2 {
+    pub fn size(&self) -> DVec2 {
         DVec2::new(self.width as f64, self.height as f64)
     }
 
-    /// Where a point of the view is, in pixels right and down from the top left corner.
-    pub fn pixel(self, point: DVec3) -> DVec2 {
-        self.size() / 2.0 + (self.sheet.flatten(point) - self.centre) / self.metres_per_pixel
+    /// Where a point of the view is, in pixels right and down from the top left corner. It must not
+    /// be behind the eye.
+    pub fn pixel(&self, point: DVec3) -> DVec2 {
+        let offset = match &self.projection {
+            Projection::Overhead(it) => it.offset(point),
+            Projection::Perspective(it) => it.offset(point),
+        };
+        self.size() / 2.0 + offset
     }
 
-    /// A direction of the view, as its parts right and down.
-    pub fn across(self, direction: DVec3) -> DVec2 {
-        self.sheet.flatten(direction)
+    /// The pixel of a point, if that is on the plot.
+    pub fn place(&self, point: DVec3) -> Option<DVec2> {
+        let is_behind =
+            matches!(&self.projection, Projection::Perspective(it) if it.depth(point) <= 0.0);
+        Some(self.pixel(point)).filter(|&at| !is_behind && self.holds(at))
+    }
+
+    pub fn holds(&self, pixel: DVec2) -> bool {
+        pixel.clamp(DVec2::ZERO, self.size()) == pixel
+    }
+
+    /// What of a simplex has pixels.
+    pub fn parts(&self, simplex: &Simplex) -> impl Iterator<Item = Simplex> + use<> {
+        let parts = match &self.projection {
+            Projection::Overhead(_) => [Some(*simplex), None],
+            Projection::Perspective(it) => it.ahead(simplex),
+        };
+        parts.into_iter().flatten()
+    }
+
+    /// In metres from some level. Of two points on one pixel, the greater hides the other.
+    pub fn nearness(&self, point: DVec3) -> f64 {
+        match &self.projection {
+            Projection::Overhead(_) => point.z,
+            Projection::Perspective(it) => -it.depth(point),
+        }
+    }
+
+    /// The width of a pixel at a point.
+    pub fn metres_per_pixel(&self, point: DVec3) -> f64 {
+        match &self.projection {
+            Projection::Overhead(it) => it.metres_per_pixel,
+            Projection::Perspective(it) => it.depth(point) / it.focal_length,
+        }
+    }
+
+    /// A point, as three numbers that change evenly from pixel to pixel along a straight line.
+    pub fn even(&self, point: DVec3) -> DVec3 {
+        match &self.projection {
+            Projection::Overhead(_) => point,
+            Projection::Perspective(it) => it.divided(point),
+        }
+    }
+
+    /// The inverse of [`Self::even`].
+    pub fn point(&self, even: DVec3) -> DVec3 {
+        match &self.projection {
+            Projection::Overhead(_) => even,
+            Projection::Perspective(it) => it.undivided(even),
+        }
     }
 }

@@ -1,11 +1,11 @@
-//! What is uppermost at each sample of the plot.
+//! What is uppermost, or nearest to the eye, at each sample of the plot.
 
 use std::ops::Range;
 
 use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
-use super::plan::Plan;
+use super::plan::{Plan, Projection};
 use crate::render::{Drawn, View};
 use crate::space::Simplex;
 use crate::space::planar::nearest_share;
@@ -29,6 +29,8 @@ const RIM: f64 = 0.8;
 const WALL_RISE: f64 = 0.02;
 /// Heights that differ by less than this share of the scene's size are the same.
 const COPLANAR: f64 = 1e-6;
+/// The most times that a low angle of sight multiplies that.
+const GRAZING: f64 = 100.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Hit {
@@ -37,12 +39,12 @@ pub(super) struct Hit {
     /// On the primitive, in the view.
     pub point: DVec3,
     pub mark: Mark,
-    height: f64,
+    nearness: f64,
 }
 
 #[derive(Clone, Copy)]
 pub(super) enum Mark {
-    /// With the unit normal of its upper side.
+    /// With the unit normal of the side that is seen.
     Surface(DVec3),
     /// Of a point, a line or a wall.
     Stroke,
@@ -66,8 +68,20 @@ pub(super) fn bands<T: Send>(
     finish: impl Fn(Band) -> T + Sync,
 ) -> Vec<T> {
     let pieces = |(row, drawn): (usize, &Drawn<'_>)| {
-        view.simplices[drawn.simplices.clone()].chunks(PIECE).map(move |piece| {
-            let ys = piece.iter().flat_map(Simplex::corners).map(|&corner| plan.pixel(corner).y);
+        // A Point or Line that stands for light points is drawn only as those.
+        let simplices = match &view.simplices[drawn.simplices.clone()] {
+            [Simplex::Point(_) | Simplex::Segment(_), ..]
+                if view.query.lighting.scene().is_light_point(drawn.row.path) =>
+            {
+                &[]
+            }
+            all => all,
+        };
+        simplices.chunks(PIECE).map(move |piece| {
+            let parts = piece.iter().flat_map(|simplex| plan.parts(simplex));
+            let ys = parts.flat_map(|part| {
+                (0..part.corners().len()).map(move |at| plan.pixel(part.corners()[at]).y)
+            });
             (row, piece, lines_near(ys, POINT_RADIUS + RIM))
         })
     };
@@ -78,7 +92,8 @@ pub(super) fn bands<T: Send>(
         let mut band = Band { plan, hits: vec![None; lines.len() * plan.width], lines, tolerance };
         for (row, piece, extent) in &pieces {
             if !band.within(extent.clone()).is_empty() {
-                piece.iter().for_each(|simplex| band.draw(*row, simplex));
+                let parts = piece.iter().flat_map(|simplex| plan.parts(simplex));
+                parts.for_each(|part| band.draw(*row, &part));
             }
         }
         finish(band)
@@ -89,22 +104,27 @@ pub(super) fn bands<T: Send>(
 impl Band {
     fn draw(&mut self, row: usize, simplex: &Simplex) {
         // Points and lines are raised by their radius, so that sloping ground does not bury them.
-        let lift = self.plan.metres_per_pixel;
         match *simplex {
-            Simplex::Point([at]) => self.stroke(row, [at; 2], POINT_RADIUS, POINT_RADIUS * lift),
-            Simplex::Segment(ends) => self.stroke(row, ends, LINE_RADIUS, LINE_RADIUS * lift),
+            Simplex::Point([at]) => self.stroke(row, [at; 2], POINT_RADIUS, POINT_RADIUS),
+            Simplex::Segment(ends) => self.stroke(row, ends, LINE_RADIUS, LINE_RADIUS),
             Simplex::Triangle(corners @ [a, b, c]) => {
                 let normal = (b - a).cross(c - a).normalize_or_zero();
-                if normal.z.abs() < WALL_RISE {
-                    simplex.edges().for_each(|edge| self.stroke(row, edge, WALL_RADIUS, 0.0));
-                }
-                self.fill(row, corners, normal * normal.z.signum());
+                let facing = match self.plan.projection {
+                    Projection::Perspective(camera) => normal.dot(camera.eye - a),
+                    Projection::Overhead(_) => {
+                        if normal.z.abs() < WALL_RISE {
+                            simplex.edges().for_each(|it| self.stroke(row, it, WALL_RADIUS, 0.0));
+                        }
+                        normal.z
+                    }
+                };
+                self.fill(row, corners, normal * facing.signum());
             }
         }
     }
 
     fn fill(&mut self, row: usize, corners: [DVec3; 3], normal: DVec3) {
-        let mut corners = corners.map(|point| (self.plan.pixel(point), point));
+        let mut corners = corners.map(|point| (self.plan.pixel(point), self.plan.even(point)));
         // Neighbours then walk a shared edge the same way, so no sample falls between them.
         corners.sort_by(|a, b| a.0.y.total_cmp(&b.0.y));
         let [top, middle, bottom] = corners;
@@ -120,20 +140,19 @@ impl Band {
             let (left, right) = if long.0 < short.0 { (long, short) } else { (short, long) };
             let step = (right.1 - left.1) / (right.0 - left.0);
             for (column, x) in self.columns(line, left.0..right.0) {
-                let point = left.1 + step * (x - left.0);
-                self.put(
-                    line,
-                    column,
-                    Hit { row, point, mark: Mark::Surface(normal), height: point.z },
-                );
+                let point = self.plan.point(left.1 + step * (x - left.0));
+                let nearness = self.plan.nearness(point);
+                self.put(line, column, Hit { row, point, mark: Mark::Surface(normal), nearness });
             }
         }
     }
 
     /// Each sample near the segment shows the segment's nearest point, or an upright one's top.
+    /// `radius` and `lift` are in pixels.
     fn stroke(&mut self, row: usize, [from, to]: [DVec3; 2], radius: f64, lift: f64) {
         let [a, b] = [from, to].map(|end| self.plan.pixel(end));
-        let (along, top) = (b - a, f64::from(to.z > from.z));
+        let (along, top) = (b - a, f64::from(self.plan.nearness(to) > self.plan.nearness(from)));
+        let [from, to] = [from, to].map(|end| self.plan.even(end));
         let (is_upright, reach) = (along.length_squared() < 1e-6, radius + RIM);
         for line in self.within(lines_near([a.y, b.y], reach)) {
             let y = line_y(line);
@@ -142,25 +161,32 @@ impl Band {
             for (column, x) in self.columns(line, p.min(q) - reach..p.max(q) + reach) {
                 let offset = DVec2::new(x, y) - a;
                 let share = if is_upright { top } else { nearest_share(DVec2::new(x, y), [a, b]) };
+                let point = self.plan.point(from.lerp(to, share));
+                let lift = lift * self.plan.metres_per_pixel(point);
                 // A rim is a little lower, so that it does not cut into the next stroke.
                 let (mark, lift) = match offset.distance(along * share) {
                     distance if distance <= radius => (Mark::Stroke, lift),
                     distance if distance <= reach => (Mark::Rim, lift - 2.0 * self.tolerance),
                     _ => continue,
                 };
-                let point = from.lerp(to, share);
-                self.put(line, column, Hit { row, point, mark, height: point.z + lift });
+                let nearness = self.plan.nearness(point) + lift;
+                self.put(line, column, Hit { row, point, mark, nearness });
             }
         }
     }
 
-    /// Rows come in the file's order, so at one height the later or nested one wins.
+    /// Rows come in the file's order, so in one plane the later or nested one wins.
     fn put(&mut self, line: usize, column: usize, hit: Hit) {
-        if hit.point.z > self.plan.ceiling + self.tolerance {
-            return;
-        }
+        let slack = match (&self.plan.projection, hit.mark) {
+            (Projection::Overhead(it), _) if hit.point.z > it.ceiling + self.tolerance => return,
+            // At a low angle, a small step off a plane is a long one along the line of sight.
+            (Projection::Perspective(it), Mark::Surface(normal)) => {
+                self.tolerance * (-hit.nearness / normal.dot(it.eye - hit.point)).min(GRAZING)
+            }
+            _ => self.tolerance,
+        };
         let sample = &mut self.hits[(line - self.lines.start) * self.plan.width + column];
-        if sample.is_none_or(|known| hit.height >= known.height - self.tolerance) {
+        if sample.is_none_or(|known| hit.nearness >= known.nearness - slack) {
             *sample = Some(hit);
         }
     }

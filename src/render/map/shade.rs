@@ -65,7 +65,8 @@ impl<'v> Shader<'v> {
     }
 
     /// Metered on a small picture. It has two digits, so the one in the legend can be typed back.
-    pub fn exposure(&self, plan: Plan) -> f64 {
+    /// `brightness` is 1 for surfaces that are the subject.
+    pub fn exposure(&self, plan: Plan, brightness: f64) -> f64 {
         let levels = |band: Band| {
             let mut levels = Vec::new();
             self.light(&band.hits, |_, hit, lit| {
@@ -85,7 +86,7 @@ impl<'v> Shader<'v> {
             let rank = (levels.len() as f64 * quantile) as usize;
             most / *levels.select_nth_unstable_by(rank, f64::total_cmp).1
         });
-        let exposure = middle.min(high);
+        let exposure = middle.min(high) * brightness;
         format!("{exposure:.1e}").parse().unwrap_or(exposure)
     }
 
