@@ -15,6 +15,7 @@ fn it_measures_each_command_on_each_shape() {
         "town:20",
         "forest:20",
         "points:1",
+        "lamps:8",
     ]);
     let output = command.args(["--runs", "1", "--sedris", env!("CARGO_BIN_EXE_sedris")]).output();
     let output = output.unwrap();
@@ -24,4 +25,5 @@ fn it_measures_each_command_on_each_shape() {
     assert_eq!(tables.matches("| `lint` |").count(), 3, "{tables}");
     assert!(tables.contains("They agree to 0.5% at 100.00% of the points"), "{tables}");
     assert!(tables.contains("Of the 207 light points, "), "{tables}");
+    assert!(tables.contains("The page is "), "{tables}");
 }

@@ -5,6 +5,7 @@ A scene is an STF root file, or SHAPE:TILES[:LIGHTS] to generate one. Times are 
 runs of the whole process. A baseline is what one core needs to inflate the scene with stock zlib.
 The scene `tiny` times every command on a file of a few objects instead. The scenes `town[:BUILDINGS]`
 and `forest[:TREES]` time `illuminance`, and `points[:TILES[:LIGHTS]]` times `light-points`.
+`lamps[:LAMPS]` times `view`, and weighs its page.
 """
 
 import argparse
@@ -19,6 +20,7 @@ import zlib
 from collections.abc import Callable
 from pathlib import Path
 
+import lamps
 import light_points
 import scenes
 import shadows
@@ -26,7 +28,12 @@ from timing import measure
 
 PROJECT = Path(__file__).resolve().parents[2]
 # Each takes the binary, the runs, a folder and the numbers after its name.
-OTHERS: dict[str, Callable[..., None]] = {"town": shadows.town, "forest": shadows.forest, "points": light_points.city}
+OTHERS: dict[str, Callable[..., None]] = {
+    "town": shadows.town,
+    "forest": shadows.forest,
+    "points": light_points.city,
+    "lamps": lamps.page,
+}
 
 
 def generate(sedris: Path, name: str, folder: Path) -> Path:
