@@ -1,39 +1,18 @@
-// Opens the page that is named in headless Chromium, and does what standard input asks.
+// Opens the page that is named in Chromium, or Firefox with `--firefox`, and does what input asks.
 // Each line of input is `[action, ...arguments]` in JSON. Each line of output is
 // `{value, problems}`, where `problems` is what has gone wrong since the line before.
-import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
+// Firefox reports neither a misuse of WebGL nor a request for a file, so Chromium is the stricter.
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
-import { chromium } from "playwright-core";
-
-const QUIET = [
-  "--disable-quic",
-  "--no-first-run",
-  "--disable-background-networking",
-  "--disable-component-update",
-  "--disable-sync",
-];
-const SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
-
-/** @type {() => string} */
-function findChromium() {
-  const onPath = (process.env.PATH ?? "").split(delimiter).map((dir) => join(dir, "chromium"));
-  const found = process.env.CHROMIUM ?? onPath.find(existsSync);
-  if (!found) throw new Error("chromium is not on PATH, and CHROMIUM does not name it");
-  return found;
-}
+import { launchChromium, launchFirefox } from "./launch.mjs";
 
 const { values: options, positionals } = parseArgs({
-  options: { "no-webgl": { type: "boolean" } },
+  options: { firefox: { type: "boolean" }, "no-webgl": { type: "boolean" } },
   allowPositionals: true,
 });
 const address = pathToFileURL(positionals[0]).href;
-const browser = await chromium.launch({
-  executablePath: findChromium(),
-  args: [...QUIET, ...(options["no-webgl"] ? ["--disable-3d-apis"] : SOFTWARE_WEBGL)],
-});
+const browser = await (options.firefox ? launchFirefox : launchChromium)(!options["no-webgl"]);
 const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, offline: true });
 page.setDefaultTimeout(120_000);
 
@@ -47,20 +26,35 @@ page.on("console", (message) => {
   }
 });
 page.on("request", (request) => {
-  if (!request.isNavigationRequest() || page.url() !== "about:blank") {
+  if (!request.isNavigationRequest() || request.url().split("#")[0] !== address) {
     problems.push(`request: ${request.url()}`);
   }
 });
 
+/**
+ * Gives the page's state, once it has one or has thrown an exception.
+ * @param {() => Promise<unknown>} navigate
+ */
+async function load(navigate) {
+  const failed = new Promise((resolve) => page.once("pageerror", resolve));
+  await navigate();
+  await Promise.race([failed, page.waitForFunction("document.body.dataset.state")]);
+  return page.evaluate("document.body.dataset.state");
+}
+
 /** @type {Record<string, (...parameters: any[]) => Promise<unknown>>} */
 const actions = {
-  /** Gives the page's state, once it has one or has thrown an exception. */
-  async open() {
-    const failed = new Promise((resolve) => page.once("pageerror", resolve));
-    await page.goto(address);
-    await Promise.race([failed, page.waitForFunction("document.body.dataset.state")]);
-    return page.evaluate("document.body.dataset.state");
+  /** Loads the page afresh. The fragment may have its `#` or not. */
+  async open(fragment = "") {
+    // An open page would only be told that its fragment has changed.
+    if (page.url() !== "about:blank") await page.goto("about:blank");
+    return load(() => page.goto(Object.assign(new URL(address), { hash: fragment }).href));
   },
+  reload: () => load(() => page.reload()),
+  resize: (width, height) => page.setViewportSize({ width, height }),
+  /** Such as `Enter`, `ArrowLeft` or `Shift+Tab`. */
+  press: (key) => page.keyboard.press(key),
+  select: (selector, value) => page.selectOption(selector, value),
   evaluate: (expression) => page.evaluate(expression),
   clickAt: (x, y) => page.mouse.click(x, y),
   async drag(button, from, to) {
