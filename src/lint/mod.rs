@@ -12,6 +12,7 @@
 
 mod baseline;
 mod context;
+mod driven;
 mod finding;
 pub(crate) mod fingerprint;
 mod fix;

@@ -23,6 +23,7 @@ mod limits;
 mod linked;
 mod lint;
 mod lint_fix;
+mod lint_light_points;
 mod lint_lighting;
 mod lint_options;
 mod manual;

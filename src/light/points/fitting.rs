@@ -101,6 +101,14 @@ impl<'s> Fitting<'s> {
         self.conduct.as_ref().err()
     }
 
+    /// Its placed lobes, each with its behaviour. An invalid fitting has none.
+    pub fn lobes(&self) -> impl Iterator<Item = (Object<'s>, &Lobe)> {
+        let behaviours = self.properties.components().filter(|it| {
+            it.is_a(Class::DirectionalLightBehaviour) || it.is_a(Class::VolumeLightBehaviour)
+        });
+        behaviours.zip(self.conduct.iter().flat_map(|conduct| &conduct.lobes))
+    }
+
     /// What shows to an eye from a point at `place`. Of several lobes, one that holds the eye goes
     /// before one that does not, and then the brighter.
     pub(super) fn shown(&self, conduct: &Conduct, sight: Sight) -> Shown {

@@ -35,6 +35,7 @@ use self::error::Failure;
 pub use self::error::PointsError;
 pub use self::eye::Eye;
 pub(crate) use self::fitting::Fitting;
+pub(crate) use self::lobe::{Colouring, Form, Lobe};
 pub use self::observer::{Observer, Reason, Sighting};
 use super::State;
 use crate::graph::{LightRenderingProperties, Object};

@@ -2,15 +2,16 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::graph::{Handle, Object, Transmittal};
+use crate::graph::{Object, Transmittal};
 use crate::light::{Light, LightKind, Lighting, Scopes, State};
+use crate::lint::driven::{Driven, SPATIAL, linked};
 use crate::scene::BranchId;
 use crate::schema::Class;
 
 #[derive(Default)]
 pub(super) struct Unknowns {
     /// What a Control Link moves, up to the nearest light or aggregate.
-    moved: FxHashSet<Handle>,
+    moved: Driven,
     /// By branch, whether it or one above it is moved.
     moving: Vec<bool>,
     /// The branches with geometry that is in no row: it is missing, or is a grid.
@@ -24,24 +25,11 @@ pub(super) struct Unknowns {
 impl Unknowns {
     /// `None` if the transmittal has no Light Source.
     pub fn of(transmittal: &Transmittal) -> Option<Self> {
-        let is_light = |object: Object<'_>| object.is_a(Class::LightSource);
         if !transmittal.classes().has(&[Class::LightSource]) {
             return None;
         }
-        let is_spatial = |object: &Object<'_>| {
-            [Class::Location, Class::ReferenceVector, Class::LsrTransformationStep]
-                .iter()
-                .any(|&class| object.is_a(class))
-        };
-        let links = transmittal.objects_of(Class::ControlLink);
-        let mut open: Vec<_> = links.flat_map(Object::aggregates).filter(is_spatial).collect();
-        let mut moved = FxHashSet::default();
-        while let Some(object) = open.pop() {
-            let is_owner = is_light(object) || object.is_a(Class::GeometryHierarchy);
-            if moved.insert(object.handle()) && !is_owner {
-                open.extend(object.aggregates());
-            }
-        }
+        let owners = [Class::LightSource, Class::GeometryHierarchy];
+        let moved = Driven::new(linked(transmittal, &SPATIAL), &owners);
         Some(Self { moved, ..Self::default() })
     }
 
@@ -60,7 +48,7 @@ impl Unknowns {
         let lacks_meshes = scene.document().absent_meshes().next().is_some();
         for (id, branch) in (0..).zip(scene.branches()) {
             let is_carried = branch.parent.is_some_and(|parent| self.moves(parent));
-            self.moving.push(is_carried || self.moved.contains(&branch.object.handle()));
+            self.moving.push(is_carried || self.moved.contains(branch.object));
             if with_gaps.contains(&branch.object.handle()) {
                 self.gaps.push(id);
                 self.incomplete[branch.scene as usize] = true;
@@ -84,7 +72,7 @@ impl Unknowns {
     }
 
     pub fn moves_light(&self, light: &Light<'_>) -> bool {
-        self.moves(light.branch) || self.moved.contains(&light.source().handle())
+        self.moves(light.branch) || self.moved.contains(light.source())
     }
 
     /// Whether a light of this scope or one above might reach anything.

@@ -8,6 +8,7 @@ mod foreign;
 pub(super) mod geometry;
 mod light_effects;
 mod light_fields;
+mod light_points;
 mod organisers;
 mod records;
 pub(super) mod scoping;
@@ -24,6 +25,7 @@ pub(super) static GROUPS: &[&[&Rule]] = &[
     structure::RULES,
     light_fields::RULES,
     light_effects::RULES,
+    light_points::RULES,
     control_links::RULES,
     geometry::RULES,
     organisers::RULES,
@@ -38,6 +40,7 @@ pub(super) static GROUPS: &[&[&Rule]] = &[
 pub(super) static SHARED_CHECKS: &[(&[&Rule], &[Check])] = &[
     (structure::RULES, structure::SHARED_CHECKS),
     (light_effects::RULES, light_effects::SHARED_CHECKS),
+    (light_points::RULES, light_points::SHARED_CHECKS),
     (appearance::RULES, appearance::SHARED_CHECKS),
     (topology::RULES, topology::SHARED_CHECKS),
     (foreign::RULES, foreign::SHARED_CHECKS),

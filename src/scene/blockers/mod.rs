@@ -311,6 +311,15 @@ impl<'s> Blocker<'s> {
     pub fn via(&self) -> Vec<Object<'s>> {
         self.scene.via(self.owner.branch)
     }
+
+    /// The unit normal of its front, where a line first meets it.
+    pub(crate) fn normal(&self, line: &Ray) -> Option<DVec3> {
+        let space = self.scene.placement(self.owner.branch).space().ok()?;
+        let surfaces = self.scene.surfaces(self.owner.branch, self.primitive(), space).ok()?;
+        let facets = surfaces.iter().flat_map(|surface| surface.facets());
+        let met = facets.filter_map(|(corners, normal)| Some((line.crossing(&corners)?.t, normal)));
+        met.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, normal)| normal)
+    }
 }
 
 /// The primitive, and the innermost instance if there is one: `Polygon roof in shed_2`.
