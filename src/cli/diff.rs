@@ -31,7 +31,8 @@ pub(super) struct Arguments {
     /// Count reals as equal if they differ by no more than this
     #[arg(long, value_name = "X", value_parser = tolerance, allow_negative_numbers = true)]
     tolerance: Option<f64>,
-    /// Also say which primitives gained or lost which lights, or have them brighter or dimmer
+    /// Also say which primitives gained or lost which lights, or have them brighter or dimmer, and
+    /// how light points differ
     #[arg(long)]
     lights: bool,
     /// Do not cut long lists short

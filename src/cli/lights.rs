@@ -9,7 +9,7 @@ use super::scene::SceneArguments;
 use super::shadows::ShadowArguments;
 use super::{Outcome, Status, numbers, output, progress};
 use crate::light::{Detail, Filter, Query, Wanted};
-use crate::report::lights::{List, Rows, Samples};
+use crate::report::lights::{List, Points, Rows, Samples};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -113,14 +113,19 @@ pub(super) fn run(
         &Query::new(&lighting, filter, if question.summary { Detail::Summary } else { usual });
 
     progress::phase("lighting", file);
+    // Too many light points are no reason to refuse a question about lights.
+    let points =
+        || Points::new(query).inspect_err(|error| output::warning(error)).unwrap_or_default();
     match *question {
-        Question { list: true, .. } => output::tabulate(&List(query), *format),
+        Question { list: true, .. } => output::tabulate(&List(query, &points()), *format),
         Question { vertices: true, .. } => output::tabulate(&Samples::at_vertices(query), *format),
         Question { at: Some(at), explain, .. } => output::tabulate(
             &Samples::at(query, at, explain).map_err(|cause| in_file(&cause))?,
             *format,
         ),
-        Question { explain, .. } => output::tabulate(&Rows { query, explain }, *format),
+        Question { explain, .. } => {
+            output::tabulate(&Rows { query, explain, points: &points() }, *format)
+        }
     }?;
 
     output::some(file, query.warnings(), output::warning);

@@ -61,19 +61,24 @@ impl Comparison<'_, '_> {
     }
 
     fn same(&self, old: &Plain, new: &Plain) -> bool {
-        match (old, new) {
-            (Plain::Real(old), Plain::Real(new)) => same_real(*old, *new, self.tolerance),
-            (Plain::List(old), Plain::List(new)) => {
-                old.len() == new.len() && old.iter().zip(new).all(|(old, new)| self.same(old, new))
-            }
-            (Plain::Record(old), Plain::Record(new)) => {
-                old.iter().zip(new).all(|((_, old), (_, new))| self.same(old, new))
-            }
-            (Plain::Tagged(arm, old), Plain::Tagged(other, new)) => {
-                arm == other && self.same(old, new)
-            }
-            _ => old == new,
+        same(old, new, self.tolerance)
+    }
+}
+
+pub(super) fn same(old: &Plain, new: &Plain, tolerance: Option<f64>) -> bool {
+    match (old, new) {
+        (Plain::Real(old), Plain::Real(new)) => same_real(*old, *new, tolerance),
+        (Plain::List(old), Plain::List(new)) => {
+            old.len() == new.len()
+                && old.iter().zip(new).all(|(old, new)| same(old, new, tolerance))
         }
+        (Plain::Record(old), Plain::Record(new)) => {
+            old.iter().zip(new).all(|((_, old), (_, new))| same(old, new, tolerance))
+        }
+        (Plain::Tagged(arm, old), Plain::Tagged(other, new)) => {
+            arm == other && same(old, new, tolerance)
+        }
+        _ => old == new,
     }
 }
 

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::matching::{Identity, Matching};
+use super::points::{self, PointChange};
 use super::sequence::Pairing;
 use super::strength::{self, StrengthChange};
 use super::{Diff, NEW, OLD, Place};
@@ -21,6 +22,8 @@ pub struct LightChanges<'l> {
     pub rows: Vec<RowChange<'l>>,
     /// The rows that have a light in both scenes, but not equally strong, in the new order.
     pub strengths: Vec<StrengthChange<'l>>,
+    /// The rows whose light points differ, in the new order, and then those that are gone.
+    pub points: Vec<PointChange<'l>>,
     /// For the old and the new scene, a sentence for each piece of geometry that the answer lacks.
     pub gaps: [Vec<String>; 2],
     /// As [`Diff::damage`], with that of linked transmittals.
@@ -47,8 +50,8 @@ pub struct RowChange<'l> {
 pub struct DiffError(limits::PastLimit);
 
 impl<'a> Diff<'a> {
-    /// Which primitives gained or lost which lights, or have them with another strength. The
-    /// lightings are of the old and the new document, or of those
+    /// Which primitives gained or lost which lights, or have them with another strength, and whose
+    /// light points differ. The lightings are of the old and the new document, or of those
     /// [with their links](crate::Document::with_links), whose objects are then paired afresh.
     ///
     /// ```
@@ -87,7 +90,7 @@ impl<'a> Diff<'a> {
 impl<'l> LightChanges<'l> {
     /// Whether no row that could be compared differs.
     pub fn is_empty(&self) -> bool {
-        self.rows.is_empty() && self.strengths.is_empty()
+        self.rows.is_empty() && self.strengths.is_empty() && self.points.is_empty()
     }
 
     fn new(matching: &Matching<'l>, lightings: [&'l Lighting<'l>; 2]) -> Self {
@@ -109,10 +112,14 @@ impl<'l> LightChanges<'l> {
             })
             .collect();
 
-        let gaps = lightings.map(|lighting| lighting.gaps().collect());
+        let mut gaps = lightings.map(|lighting| Vec::from_iter(lighting.gaps()));
         let damage = matching.sides.each_ref().map(|side| side.damage.clone());
-        let (mut changes, mut known) =
-            (Self { rows: Vec::new(), strengths: Vec::new(), gaps, damage }, FxHashSet::default());
+        let points = points::changes(matching, lightings, &rows).unwrap_or_else(|(side, error)| {
+            gaps[side].push(format!("light points are not compared: {error}"));
+            Vec::new()
+        });
+        let mut changes = Self { rows: Vec::new(), strengths: Vec::new(), points, gaps, damage };
+        let mut known = FxHashSet::default();
         for outcome in outcomes {
             match outcome {
                 Ok((row, strength)) => {

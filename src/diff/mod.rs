@@ -21,6 +21,7 @@ mod fields;
 mod lights;
 mod likeness;
 mod matching;
+mod points;
 mod sequence;
 mod side;
 mod strength;
@@ -32,6 +33,7 @@ use std::fmt;
 pub use change::{Change, Edit, Kind, Place, Term};
 pub use lights::{DiffError, LightChanges, RowChange};
 use matching::Matching;
+pub use points::{PointChange, PointEdit};
 pub use strength::StrengthChange;
 
 use crate::graph::Document;

@@ -17,6 +17,7 @@ mod illuminance;
 mod info;
 mod interchange;
 mod json_form;
+mod light_point_reports;
 mod light_points;
 mod lights;
 mod limits;

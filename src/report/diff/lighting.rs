@@ -7,6 +7,7 @@ use glam::DVec3;
 use serde::Serialize;
 
 use super::more;
+use super::points::{self, PointEntry};
 use crate::diff::{LightChanges, Place, RowChange, StrengthChange};
 use crate::graph::{Id, Object};
 use crate::light::{Colours, Influence, Light, Row};
@@ -27,6 +28,10 @@ pub(super) struct Lighting<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[cfg_attr(test, schemars(default))]
     strengths: Vec<StrengthEntry<'a>>,
+    /// The paths to primitives whose light points differ; absent if there are none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, schemars(default))]
+    light_points: Vec<PointEntry<'a>>,
     /// The geometry of either transmittal that the answer lacks.
     gaps: Vec<&'a str>,
 }
@@ -46,7 +51,7 @@ struct RowEntry<'a> {
 
 #[derive(Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-struct Primitive<'a> {
+pub(super) struct Primitive<'a> {
     #[serde(flatten)]
     place: &'a Place<'a>,
     /// The aggregate that the row reaches it through.
@@ -93,20 +98,14 @@ struct Strength {
 
 impl<'a> Lighting<'a> {
     pub fn new(changes: &'a LightChanges<'a>) -> Self {
-        let ids = |objects: &[Object<'a>]| objects.iter().map(|object| object.id()).collect();
-        let primitive = |(row, place): &'a (Row<'a>, Place<'a>)| Primitive {
-            place,
-            aggregate: row.aggregate().id(),
-            via: ids(&row.via()),
-        };
         let light = |light: &&Light<'a>| LightEntry {
             light: light.source().id(),
             class: light.source().class(),
             via: ids(light.via()),
         };
         let entry = |row: &'a RowChange<'a>| RowEntry {
-            old: row.old.as_ref().map(primitive),
-            new: row.new.as_ref().map(primitive),
+            old: row.old.as_ref().map(Primitive::new),
+            new: row.new.as_ref().map(Primitive::new),
             gained: row.gained.iter().map(light).collect(),
             lost: row.lost.iter().map(light).collect(),
         };
@@ -115,8 +114,8 @@ impl<'a> Lighting<'a> {
             ChangedLight { light: light(&both[1].light()), old, new }
         };
         let strength = |row: &'a StrengthChange<'a>| StrengthEntry {
-            old: primitive(&row.old),
-            new: primitive(&row.new),
+            old: Primitive::new(&row.old),
+            new: Primitive::new(&row.new),
             lights: row.lights.iter().map(changed).collect(),
         };
         Self {
@@ -124,6 +123,7 @@ impl<'a> Lighting<'a> {
             gained: changes.rows.iter().map(|row| row.gained.len()).sum(),
             lost: changes.rows.iter().map(|row| row.lost.len()).sum(),
             rows: changes.rows.iter().map(entry).collect(),
+            light_points: changes.points.iter().map(PointEntry::new).collect(),
             gaps: changes.gaps.iter().flatten().map(String::as_str).collect(),
         }
     }
@@ -132,16 +132,16 @@ impl<'a> Lighting<'a> {
     pub fn write_text(&self, shown: [usize; 2], out: &mut dyn Write) -> io::Result<()> {
         if self.rows.is_empty() && self.strengths.is_empty() {
             let which = if self.gaps.is_empty() { "" } else { " that could be placed" };
-            return writeln!(
-                out,
-                "No primitive{which} gains or loses a light, and no strength changes."
-            );
+            writeln!(out, "No primitive{which} gains or loses a light, and no strength changes.")?;
         }
         if !self.rows.is_empty() {
             self.write_rows(shown, out)?;
         }
         if !self.strengths.is_empty() {
             self.write_strengths(shown, out)?;
+        }
+        if !self.light_points.is_empty() {
+            points::write(&self.light_points, shown, out)?;
         }
         Ok(())
     }
@@ -161,13 +161,7 @@ impl<'a> Lighting<'a> {
     fn write_rows(&self, [rows, lines]: [usize; 2], out: &mut dyn Write) -> io::Result<()> {
         writeln!(out)?;
         for row in self.rows.iter().take(rows) {
-            let (primitive, note) = match (&row.old, &row.new) {
-                (Some(_), Some(new)) => (new, ""),
-                (None, Some(new)) => (new, "; added"),
-                (Some(old), None) => (old, "; removed"),
-                (None, None) => continue,
-            };
-            primitive.write(note, out)?;
+            Primitive::write_either(row.old.as_ref(), row.new.as_ref(), out)?;
             let gained = row.gained.iter().map(|light| ("gains", light));
             let lights = gained.chain(row.lost.iter().map(|light| ("loses", light)));
             for (verb, light) in lights.take(lines) {
@@ -182,7 +176,25 @@ impl<'a> Lighting<'a> {
     }
 }
 
-impl Primitive<'_> {
+impl<'a> Primitive<'a> {
+    pub fn new((row, place): &'a (Row<'a>, Place<'a>)) -> Self {
+        Self { place, aggregate: row.aggregate().id(), via: ids(&row.via()) }
+    }
+
+    /// Names the new one if there is one, and says if either is missing.
+    pub fn write_either(
+        old: Option<&Self>,
+        new: Option<&Self>,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
+        match (old, new) {
+            (Some(_), Some(new)) => new.write("", out),
+            (None, Some(new)) => new.write("; added", out),
+            (Some(old), None) => old.write("; removed", out),
+            (None, None) => Ok(()),
+        }
+    }
+
     fn write(&self, note: &str, out: &mut dyn Write) -> io::Result<()> {
         let Place { path, id, .. } = self.place;
         writeln!(out, "{}  ({}{}{note})", Safe(path), Safe(id), via(&self.via))
@@ -222,6 +234,10 @@ impl fmt::Display for ChangedLight<'_> {
 /// To four significant digits, which show the least change that is reported.
 fn figure(real: f64) -> String {
     format!("{real:.3e}").parse().unwrap_or(real).to_string()
+}
+
+fn ids<'a>(objects: &[Object<'a>]) -> Vec<Id<'a>> {
+    objects.iter().map(|object| object.id()).collect()
 }
 
 fn via(instances: &[Id<'_>]) -> String {

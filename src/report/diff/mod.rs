@@ -1,6 +1,7 @@
 //! How two transmittals differ.
 
 mod lighting;
+mod points;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;

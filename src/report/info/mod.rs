@@ -35,6 +35,9 @@ pub(crate) struct Info<'a> {
     /// How many objects each class has, for the classes that have any.
     classes: BTreeMap<&'static str, usize>,
     lights: Lights,
+    /// Absent if there are no Light Rendering Properties.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    light_points: Option<LightPoints>,
     /// A sentence for each object or part of the file that could not be read.
     damage: Vec<String>,
 }
@@ -122,17 +125,31 @@ struct Lights {
     overriding: usize,
 }
 
+/// Light Rendering Properties as stored: each may make any number of light points.
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+struct LightPoints {
+    properties: usize,
+    /// How many Light Rendering Behaviours each class has.
+    behaviours: BTreeMap<&'static str, usize>,
+    /// Properties that a control link turns on and off.
+    switched: usize,
+    /// Inactive, and not switched.
+    off: usize,
+}
+
 impl<'a> Info<'a> {
     pub fn new(document: &'a Document) -> Self {
         let transmittal = document.transmittal();
         let mut counts = vec![0; Class::all().map(|class| class as usize + 1).max().unwrap_or(0)];
         let (mut environment_roots, mut models) = (Vec::new(), Vec::new());
-        let mut lights = Lights::default();
+        let (mut lights, mut points) = (Lights::default(), LightPoints::default());
         for object in transmittal.objects() {
             counts[object.class() as usize] += 1;
             match object.class() {
                 Class::EnvironmentRoot => environment_roots.push(Scene::new(object)),
                 Class::Model => models.push(Scene::new(object)),
+                Class::LightRenderingProperties => points.count(object),
                 _ => LightSource::new(object).into_iter().for_each(|light| lights.count(light)),
             }
         }
@@ -143,6 +160,7 @@ impl<'a> Info<'a> {
         };
         lights.classes = tally(Some(Class::LightSource));
         lights.total = lights.classes.values().sum();
+        points.behaviours = tally(Some(Class::LightRenderingBehaviour));
 
         let root = transmittal.root();
         Self {
@@ -164,6 +182,7 @@ impl<'a> Info<'a> {
             objects: counts.iter().sum(),
             classes: tally(None),
             lights,
+            light_points: (points.properties > 0).then_some(points),
             damage: document.damage().collect(),
         }
     }
@@ -228,6 +247,16 @@ impl Lights {
         self.scoped += usize::from(light.apply_to_children());
         self.overriding +=
             usize::from(light.override_positional_lights() || light.override_infinite_lights());
+    }
+}
+
+impl LightPoints {
+    fn count(&mut self, properties: Object) {
+        let link = properties.component(Class::ControlLink);
+        let switched = link.is_some_and(|link| link.integer("active_expression_index") != Some(0));
+        self.properties += 1;
+        self.switched += usize::from(switched);
+        self.off += usize::from(!switched && !properties.is_set("active_light_value"));
     }
 }
 

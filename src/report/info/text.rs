@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::io::{self, Write};
 
-use super::{Format, Info, Lights, Metadata, Scene, Units, Versions};
+use super::{Format, Info, LightPoints, Lights, Metadata, Scene, Units, Versions};
 use crate::report::Report;
 use crate::report::style::{FAINT, HEADING};
 use crate::report::table::Table;
@@ -41,6 +41,7 @@ impl Report for Info<'_> {
             [format!("{}#{}", it.urn, it.label)]
         })?;
         write_lights(out, &self.lights)?;
+        self.light_points.iter().try_for_each(|points| write_light_points(out, points))?;
         write_classes(out, "Objects", &self.classes)
     }
 }
@@ -115,19 +116,36 @@ fn write_lights(out: &mut dyn Write, lights: &Lights) -> io::Result<()> {
         (lights.scoped, "scoped"),
         (lights.overriding, "overriding"),
     ];
-    let present = traits.into_iter().filter(|(count, _)| *count > 0);
+    write_traits(out, &traits)
+}
+
+fn write_light_points(out: &mut dyn Write, points: &LightPoints) -> io::Result<()> {
+    let properties = Grouped(points.properties);
+    writeln!(out, "\n{HEADING}Light points{HEADING:#}: {properties} Light Rendering Properties")?;
+    let traits = [(points.switched, "switched by a control link"), (points.off, "always off")];
+    write_traits(out, &traits)?;
+    write_counts(out, &points.behaviours)?;
+    writeln!(out, "  {FAINT}sedris light-points lists the points that they make{FAINT:#}")
+}
+
+fn write_traits(out: &mut dyn Write, traits: &[(usize, &str)]) -> io::Result<()> {
+    let present = traits.iter().copied().filter(|(count, _)| *count > 0);
     let phrases: Vec<_> =
         present.map(|(count, what)| format!("{} {what}", Grouped(count))).collect();
     if phrases.is_empty() { Ok(()) } else { writeln!(out, "  Of these, {}", phrases.join(", ")) }
 }
 
-/// The commonest first.
 fn write_classes(
     out: &mut dyn Write,
     title: &str,
     counts: &BTreeMap<&str, usize>,
 ) -> io::Result<()> {
     heading(out, title, counts.values().sum())?;
+    write_counts(out, counts)
+}
+
+/// The commonest first.
+fn write_counts(out: &mut dyn Write, counts: &BTreeMap<&str, usize>) -> io::Result<()> {
     let mut counts: Vec<_> = counts.iter().collect();
     counts.sort_by_key(|(_, count)| Reverse(**count));
     let rows = counts.iter().map(|(class, count)| [Grouped(**count).to_string(), (**class).into()]);

@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::entries::{COLOUR_COLUMNS, LightEntry, Preamble, colour_cells};
 use super::page::{LINES, Page, metres, scope, state, via};
+use super::points::{PointCounts, Points};
 use super::{Query, Tabular, json_line};
 use crate::graph::Id;
 use crate::light::Setting;
@@ -15,7 +16,7 @@ use crate::report::csv::{Csv, Text, triple};
 use crate::report::table::Table;
 use crate::wording::Grouped;
 
-pub(crate) struct List<'l>(pub &'l Query<'l>);
+pub(crate) struct List<'l>(pub &'l Query<'l>, pub &'l Points);
 
 /// The lights of a transmittal's scenes, and the Variables that `--set` accepts.
 #[derive(Serialize)]
@@ -25,6 +26,9 @@ pub(super) struct ListDocument<'l> {
     preamble: Preamble<'l>,
     variables: Vec<VariableEntry<'l>>,
     lights: Vec<LightEntry<'l>>,
+    /// Absent if there are none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    light_points: Option<PointCounts>,
 }
 
 /// A Variable at the root of a scene.
@@ -66,6 +70,7 @@ impl Serialize for List<'_> {
             preamble,
             variables: self.variables().collect(),
             lights: self.lights().collect(),
+            light_points: self.1.counts(),
         }
         .serialize(serializer)
     }
@@ -102,10 +107,15 @@ impl Report for List<'_> {
             ]);
         }
         match query.lights().count() {
+            0 if self.1.counts().is_some() => writeln!(page.out, "\nNo Light Sources")?,
             0 => writeln!(page.out, "\nNo lights")?,
             count => page.table(&table, count, "light")?,
         }
         page.attributes()?;
+        if self.1.counts().is_some() {
+            writeln!(page.out)?;
+            self.1.write(page.out)?;
+        }
 
         let mut table = Table::new(["Variable for --set", "Type", "Unit", "Value", "Description"]);
         for VariableEntry { setting, value_type, unit, description, .. } in self.variables() {

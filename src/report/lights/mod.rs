@@ -4,6 +4,7 @@ pub(super) mod entries;
 mod explain;
 mod list;
 pub(super) mod page;
+mod points;
 mod rows;
 mod rows_text;
 mod samples;
@@ -12,6 +13,7 @@ mod streaming;
 use std::io::{self, Write};
 
 pub(crate) use self::list::List;
+pub(crate) use self::points::Points;
 pub(crate) use self::rows::Rows;
 pub(crate) use self::samples::Samples;
 use super::Report;

@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 use super::entries::{COLOUR_COLUMNS, InfluenceEntry, LightEntry, Preamble, colour_cells};
 use super::explain::{Evidence, ReasonEntry};
 use super::page::via;
+use super::points::{PointCounts, Points};
 use super::{Detail, Query, Tabular, json_line};
 use crate::graph::{Id, Object};
 use crate::light::Answer;
@@ -19,6 +20,7 @@ use crate::schema::Class;
 pub(crate) struct Rows<'l> {
     pub query: &'l Query<'l>,
     pub explain: bool,
+    pub points: &'l Points,
 }
 
 /// Which lights affect which primitives.
@@ -28,6 +30,9 @@ pub(super) struct RowsDocument<'l> {
     #[serde(flatten)]
     preamble: Preamble<'l>,
     summary: Summary,
+    /// Absent if there are none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    light_points: Option<PointCounts>,
     /// Every light, on or not. Absent with `--summary`.
     #[serde(skip_serializing_if = "Option::is_none")]
     lights: Option<Vec<LightEntry<'l>>>,
@@ -74,6 +79,9 @@ pub(super) struct RowEntry<'l> {
     aggregate: Id<'l>,
     /// The lights that affect it, brightest first.
     lights: Vec<InfluenceEntry<'l>>,
+    /// How many light points it is drawn as; absent if none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    light_points: Option<usize>,
     /// With `--explain`, one for every light of the scene.
     #[serde(skip_serializing_if = "Option::is_none")]
     reasons: Option<Vec<ReasonEntry<'l>>>,
@@ -114,6 +122,7 @@ impl<'l> Rows<'l> {
             via: row.via().into_iter().map(Object::id).collect(),
             aggregate: row.aggregate().id(),
             lights: influences.iter().map(InfluenceEntry::new).collect(),
+            light_points: self.points.of(&row),
             reasons: self.explain.then(reasons),
         }
     }
@@ -184,6 +193,7 @@ impl Serialize for Rows<'_> {
         let document = RowsDocument {
             preamble: Preamble::new("sedris.lights/1", query),
             summary: self.summary(),
+            light_points: self.points.counts(),
             lights: whole
                 .then(|| query.lights().map(|light| LightEntry::new(query, light)).collect()),
             rows: whole.then_some(*self),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use super::page::{LINES, Page, metres, scope, state, via};
-use super::{Detail, Rows};
+use super::{Detail, Points, Rows};
 use crate::light::{Counts, Influence, Light};
 use crate::report::style::{FAINT, HEADING};
 use crate::report::table::Table;
@@ -28,7 +28,7 @@ pub(super) fn write(rows: Rows<'_>, out: &mut dyn Write) -> io::Result<()> {
         if rows.query.totals().counts.primitives > LINES {
             page.aggregates()?;
         }
-        page.primitives()?;
+        page.primitives(rows.points)?;
     }
     page.summary(rows)
 }
@@ -115,7 +115,7 @@ impl<'l> Page<'_, 'l> {
     }
 
     /// If they do not all fit, only lit ones: the table of aggregates accounts for the rest.
-    fn primitives(&mut self) -> io::Result<()> {
+    fn primitives(&mut self, points: &Points) -> io::Result<()> {
         let Counts { primitives, lit, .. } = self.query.totals().counts;
         let any = primitives <= self.limit(LINES) || lit == 0;
         let (total, noun) = if any { (primitives, "primitive") } else { (lit, "lit primitive") };
@@ -126,7 +126,7 @@ impl<'l> Page<'_, 'l> {
             let primitive = row.primitive();
             table.push([
                 &primitive.id(),
-                &primitive.class(),
+                &format_args!("{}{}", primitive.class(), points.note(&row)),
                 &via(&row.via()),
                 &self.in_brief(&influences),
             ]);
@@ -162,8 +162,9 @@ impl<'l> Page<'_, 'l> {
             let label = label.map(|label| format!(" in {label}")).unwrap_or_default();
             writeln!(
                 self.out,
-                "\n{HEADING}{}{HEADING:#}{label}  {FAINT}below {}{FAINT:#}",
+                "\n{HEADING}{}{HEADING:#}{}{label}  {FAINT}below {}{FAINT:#}",
                 Safe(row.primitive()),
+                rows.points.note(&row),
                 Safe(via(&above))
             )?;
             self.influences(&influences)?;
@@ -203,6 +204,7 @@ impl<'l> Page<'_, 'l> {
             ]),
             Count(summary.pairs, "pair"),
         )?;
+        rows.points.write(self.out)?;
         self.end()
     }
 }
