@@ -4,6 +4,7 @@ pub(crate) mod drm_light;
 pub(crate) mod export;
 pub(crate) mod gltf;
 pub(crate) mod import;
+pub(crate) mod light_points;
 pub(crate) mod scenegraph;
 
 use std::path::Path;

@@ -10,6 +10,7 @@ mod examples;
 mod export_losses;
 mod frames;
 mod gltf_import;
+mod gltf_light_points;
 mod gltf_read;
 mod gltf_write;
 mod hostile;

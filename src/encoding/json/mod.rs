@@ -11,6 +11,7 @@ mod write;
 
 pub(crate) use error::JsonError;
 pub(crate) use read::read;
+pub(crate) use value::ParsedValue;
 pub(crate) use write::write;
 
 /// The value of the `schema` key: the form's name and version.

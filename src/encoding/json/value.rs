@@ -11,7 +11,7 @@ use serde::{Serialize, Serializer};
 use crate::graph::Plain;
 
 /// Any value but `null`. serde_json bounds how deep they nest.
-pub(super) struct ParsedValue(pub Plain);
+pub(crate) struct ParsedValue(pub Plain);
 
 /// The members of a JSON object in order, with any that are repeated.
 pub(super) struct Members<V>(pub Vec<(Cow<'static, str>, V)>);

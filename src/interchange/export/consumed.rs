@@ -102,6 +102,7 @@ fn is_read(owner: Object<'_>, part: Object<'_>) -> bool {
         Class::PropertySetIndex,
         Class::PropertySetTable,
         Class::PropertySet,
+        Class::LightRenderingBehaviour,
         // A light's own losses cover these.
         Class::LobeData,
         Class::LightSourceControlLink,

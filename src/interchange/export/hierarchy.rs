@@ -3,6 +3,7 @@
 use glam::{DAffine3, DMat3, DVec3};
 
 use super::frame::upright;
+use super::light_points::LightPoints;
 use super::meshes::Meshes;
 use super::shear;
 use super::stage::{Stage, StagedLight, StagedNode, StagedScene};
@@ -15,14 +16,14 @@ use crate::schema::Class;
 impl<'l> Stage<'l> {
     /// # Errors
     /// If it would have more nodes or vertices than the limit.
-    pub fn new(lighting: &'l Lighting<'l>) -> Result<Self, String> {
+    pub fn new(lighting: &'l Lighting<'l>, light_points: LightPoints) -> Result<Self, String> {
         let scene = lighting.scene();
         limits::EXPORTED_BRANCHES
             .admit(scene.branches().len())
             .map_err(|past| format!("it has {past}"))?;
         let (warnings, gaps) = (lighting.warnings(), lighting.gaps().collect());
         let mut stage = Self { warnings, gaps, ..Self::default() };
-        let (mut meshes, mut nodes) = (Meshes::new(scene), Vec::new());
+        let (mut meshes, mut nodes) = (Meshes::new(scene, light_points), Vec::new());
         for (id, branch) in (0..).zip(scene.branches()) {
             if branch.parent.is_none() {
                 stage.scenes.push(StagedScene::new(lighting, id, stage.nodes.len()));
@@ -172,10 +173,15 @@ fn record(object: Object<'_>) -> Option<String> {
     (!text.is_empty()).then(|| text.into_owned())
 }
 
+/// An id that someone has given, and that is not only numbers.
+pub(super) fn word_id(object: Object<'_>) -> Option<String> {
+    Some(object.id().to_string()).filter(|id| id.chars().any(char::is_alphabetic))
+}
+
 /// An abstract that is no sentence, which is how an import keeps a name, or else the id. An id that
 /// is only numbers follows the name of the object's Model, its classification or its class.
 pub(crate) fn name(object: Object<'_>) -> String {
-    let id = object.id().to_string();
+    let id = object.id();
     let geometry = object
         .associate(Class::GeometryModel)
         .filter(|_| object.is_a(Class::GeometryModelInstance));
@@ -186,7 +192,7 @@ pub(crate) fn name(object: Object<'_>) -> String {
         object.text("name").into_owned()
     } else if let Some(label) = label {
         label.into_owned()
-    } else if id.chars().any(char::is_alphabetic) {
+    } else if let Some(id) = word_id(object) {
         id
     } else if model.is_a(Class::Model) {
         format!("{} {id}", model.text("name"))

@@ -7,29 +7,41 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::frame::{NEAR, finite_bounds};
 use super::hierarchy::name;
+use super::light_points::{self, Gathered, LightPoints, Luminous};
 use super::omissions::{Omission, Omissions};
 use super::simplices::TexturedSurface;
 use super::stage::{Material, Mesh, Stage, Submesh, Topology};
 use super::submesh::Corner;
 use super::texture::Textures;
 use crate::graph::{Handle, Object};
+use crate::light::points::Fitting;
 use crate::limits;
-use crate::scene::{Appearance, BranchId, Scene, Space};
+use crate::scene::{Appearance, BranchId, Path, Scene, Space};
 use crate::schema::Class;
 use crate::space::{Cause, Frame};
 
-/// All that an aggregate's meshes depend on: it, its inherited look, its frame, the bits of the
-/// matrix out of that, and those of its Variables.
-type Recipe<'l> = (Object<'l>, Appearance, *const Frame, [u64; 12], Vec<(Handle, u64)>);
+/// All that an aggregate's meshes depend on: it, its inherited look, what its light points
+/// inherit, its frame, the bits of the matrix out of that, and those of its Variables.
+type Recipe<'l> =
+    (Object<'l>, Appearance, Vec<Object<'l>>, *const Frame, [u64; 12], Vec<(Handle, u64)>);
 
-/// Corners by material, kind, and whether they have colours.
-type Batches = IndexMap<(usize, Topology, bool), Vec<Corner>, FxBuildHasher>;
+#[derive(Default)]
+struct Batch {
+    corners: Vec<Corner>,
+    light_points: Option<Gathered>,
+}
+
+/// By material, kind, and whether they have colours. No plain point has one, so light points have
+/// a batch to themselves.
+type Batches = IndexMap<(usize, Topology, bool), Batch, FxBuildHasher>;
 
 /// Batches by the cube of space that they lie in, so that each mesh is small enough for 32 bits.
 type Cells = IndexMap<I64Vec3, Batches, FxBuildHasher>;
 
 pub(super) struct Meshes<'l> {
     scene: &'l Scene<'l>,
+    /// Whether the format has a place for them, and the transmittal has any.
+    keeps_light_points: bool,
     made: FxHashMap<Recipe<'l>, Vec<(usize, DVec3)>>,
     /// By a digest of their content: most Variables leave a Model's shape as it is.
     meshes: IndexMap<u128, Mesh, FxBuildHasher>,
@@ -42,9 +54,11 @@ pub(super) struct Meshes<'l> {
 }
 
 impl<'l> Meshes<'l> {
-    pub fn new(scene: &'l Scene<'l>) -> Self {
+    pub fn new(scene: &'l Scene<'l>, light_points: LightPoints) -> Self {
         Self {
             scene,
+            keeps_light_points: light_points == LightPoints::Kept
+                && scene.transmittal().classes().contains(Class::LightRenderingProperties),
             made: FxHashMap::default(),
             meshes: IndexMap::default(),
             materials: IndexSet::default(),
@@ -72,8 +86,10 @@ impl<'l> Meshes<'l> {
         };
         let (object, look) = (scene.branch(branch).object, *scene.appearances().of(branch));
         let matrix = space.to_scene.to_cols_array().map(f64::to_bits);
+        let glow = self.keeps_light_points.then(|| light_points::inherited(scene, branch));
+        let frame = std::ptr::from_ref(space.frame);
         let recipe =
-            (object, look, std::ptr::from_ref(space.frame), matrix, space.variables.bits());
+            (object, look, glow.unwrap_or_default(), frame, matrix, space.variables.bits());
         if !self.made.contains_key(&recipe) {
             let mut cells = Cells::default();
             for primitive in scene.primitives_on(branch) {
@@ -84,7 +100,7 @@ impl<'l> Meshes<'l> {
                     .admit(self.corners)
                     .map_err(|past| format!("it has {past}"))?;
             }
-            let meshes = cells.values().map(|batches| self.keep(object, batches)).collect();
+            let meshes = cells.into_values().map(|batches| self.keep(object, batches)).collect();
             self.made.insert(recipe.clone(), meshes);
         }
         Ok(&self.made[&recipe])
@@ -98,6 +114,17 @@ impl<'l> Meshes<'l> {
         cells: &mut Cells,
     ) -> Result<(), Cause> {
         let surfaces = self.scene.surfaces(branch, primitive, space)?;
+        let path = Path { row: 0, branch, primitive };
+        if self.keeps_light_points
+            && self.scene.is_light_point(path)
+            && let Some(fitting) = Fitting::new(self.scene, path, Ok(space))
+        {
+            if let Some(lit) = Luminous::new(self.scene, &fitting, space, &mut self.omissions) {
+                let batch = self.extend(cells, Luminous::MATERIAL, Topology::Points, &lit.corners);
+                self.corners += batch.light_points.get_or_insert_default().add(lit);
+            }
+            return Ok(());
+        }
         if primitive.is_a(Class::Polyhedron) {
             self.omissions.consume(primitive);
         }
@@ -110,31 +137,44 @@ impl<'l> Meshes<'l> {
                 let surface =
                     TexturedSurface::new(surface, &mut self.textures, &mut self.omissions);
                 for (material, topology, corners) in surface.simplices() {
-                    let cell = (corners[0].position / (2.0 * NEAR)).round().as_i64vec3();
-                    let material = self.materials.insert_full(material).0;
-                    let batch = (material, topology, corners[0].colour.is_some());
-                    self.corners += corners.len();
-                    cells.entry(cell).or_default().entry(batch).or_default().extend(corners);
+                    self.extend(cells, material, topology, &corners);
                 }
             }
         }
         Ok(())
     }
 
-    fn keep(&mut self, aggregate: Object<'_>, batches: &Batches) -> (usize, DVec3) {
-        let [low, high] =
-            finite_bounds(batches.values().flatten().map(|it| it.position)).unwrap_or_default();
+    /// Adds corners that belong together to the batch of the first, and returns that.
+    fn extend<'c>(
+        &mut self,
+        cells: &'c mut Cells,
+        material: Material,
+        topology: Topology,
+        corners: &[Corner],
+    ) -> &'c mut Batch {
+        let cell = (corners[0].position / (2.0 * NEAR)).round().as_i64vec3();
+        let key = (self.materials.insert_full(material).0, topology, corners[0].colour.is_some());
+        let batch = cells.entry(cell).or_default().entry(key).or_default();
+        self.corners += corners.len();
+        batch.corners.extend(corners);
+        batch
+    }
+
+    fn keep(&mut self, aggregate: Object<'_>, batches: Batches) -> (usize, DVec3) {
+        let positions = || batches.values().flat_map(|it| &it.corners).map(|it| it.position);
+        let [low, high] = finite_bounds(positions()).unwrap_or_default();
         let middle = low.midpoint(high);
         // A mesh that is near its origin keeps its numbers.
         let is_near = middle.length() < low.distance(high).max(NEAR / 16.0);
         let centre = if is_near { DVec3::ZERO } else { middle.round() };
-        let submeshes: Vec<_> = (batches.iter())
-            .map(|(&(material, topology, _), corners)| {
-                Submesh::new(material, topology, corners, centre)
+        let offsets = positions().map(|position| position - centre);
+        let rounding = offsets.map(|it| it.distance(it.as_vec3().as_dvec3())).fold(0.0, f64::max);
+        let submeshes: Vec<_> = (batches.into_iter())
+            .map(|((material, topology, _), batch)| Submesh {
+                light_points: batch.light_points.map(|it| it.finish(centre)),
+                ..Submesh::new(material, topology, &batch.corners, centre)
             })
             .collect();
-        let offsets = batches.values().flatten().map(|corner| corner.position - centre);
-        let rounding = offsets.map(|it| it.distance(it.as_vec3().as_dvec3())).fold(0.0, f64::max);
         let mut digest = Xxh3::new();
         submeshes.iter().for_each(|submesh| submesh.digest(&mut digest));
         let entry = self.meshes.entry(digest.digest128());
@@ -148,6 +188,7 @@ impl<'l> Meshes<'l> {
         stage.losses = self.omissions.losses(self.scene, &stage.lights);
         stage.meshes = self.meshes.into_values().collect();
         stage.losses.extend(stage.lost_precision());
+        stage.losses.extend(stage.lost_vertical(self.scene));
         stage.materials = self.materials.into_iter().collect();
         stage.images = self.textures.images;
         let gap = |(cause, primitive)| format!("{primitive} cannot be placed: {cause}");

@@ -3,6 +3,7 @@
 mod consumed;
 mod frame;
 mod hierarchy;
+mod light_points;
 pub(crate) mod lights;
 mod meshes;
 mod omissions;
@@ -13,6 +14,7 @@ mod submesh;
 mod texture;
 
 pub(crate) use hierarchy::name;
+pub(crate) use light_points::LightPoints;
 pub(crate) use stage::{Alpha, Image, Material, Mesh, Stage, StagedLight, Submesh, Topology};
 
 /// The warning for an output with nothing to see.

@@ -22,6 +22,8 @@ pub(super) enum Omission {
     Invisible,
     NoArea,
     LightPoint,
+    FaultyLightPoint,
+    LightPointShape,
     Feature,
     Table,
     Property,
@@ -67,6 +69,12 @@ impl Omission {
                 "primitive",
                 "left out: Light Rendering Properties have no counterpart",
             ),
+            Self::FaultyLightPoint => {
+                ("light-points", "primitive", "left out for having light points that are not valid")
+            }
+            Self::LightPointShape => {
+                ("light-points", "shape", "exported as one light point, at the centroid")
+            }
             Self::Feature => ("features", "feature", "left out: only geometry is exported"),
             Self::Table => {
                 ("tables", "data table", "left out: grids and tables have no counterpart")
@@ -279,6 +287,7 @@ impl Omissions {
             let (kind, what, fate) = omission.words();
             let treatment = match omission {
                 Omission::Control
+                | Omission::LightPointShape
                 | Omission::VertexFinish
                 | Omission::MappingMethod
                 | Omission::Wireframe => Treatment::Approximated,

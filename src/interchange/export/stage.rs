@@ -4,6 +4,7 @@ use glam::{DAffine3, DMat3, DVec3};
 use serde::Serialize;
 
 use crate::graph::{Loss, Object};
+use crate::interchange::light_points::LightPointSet;
 use crate::light::Light;
 use crate::scene::Paint;
 
@@ -101,6 +102,8 @@ pub(crate) struct Submesh {
     pub coordinates: Vec<[f32; 2]>,
     /// Triangles run counter-clockwise as seen from the front, before any mirroring.
     pub indices: Vec<u32>,
+    /// If it has any, they describe all its points, in the order of `indices`.
+    pub light_points: Option<LightPointSet>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

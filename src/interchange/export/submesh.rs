@@ -31,6 +31,7 @@ impl Submesh {
             colours: Vec::new(),
             coordinates: Vec::new(),
             indices: Vec::with_capacity(corners.len()),
+            light_points: None,
         };
         let mut known = FxHashMap::default();
         for corner in corners {
@@ -68,6 +69,9 @@ impl Submesh {
         let numbers = lists.into_iter().flatten().map(|number| number.to_bits());
         for word in counts.chain(numbers).chain(self.indices.iter().copied()) {
             digest.update(&word.to_le_bytes());
+        }
+        if let Some(light_points) = &self.light_points {
+            digest.update(&serde_json::to_vec(light_points).unwrap_or_default());
         }
     }
 }

@@ -115,6 +115,7 @@ impl Stage {
             builder.add_lights(node, *place, holder)?;
             holders.push(holder);
         }
+        builder.add_colour_tables(root)?;
         builder.summarise(root, scene)?;
 
         let Builder { draft: Draft { mut transmittal, .. }, mut foreign, .. } = builder;
@@ -243,6 +244,15 @@ impl Builder<'_> {
         let message = "the scene has no geometry, so one Point stands in, marked as a placeholder";
         self.foreign.losses.push(Loss::new("geometry", Treatment::Supplied, None, message));
         self.draft.locate(point, DVec3::ZERO)
+    }
+
+    fn add_colour_tables(&mut self, root: Handle) -> Drafted {
+        let groups = std::mem::take(&mut self.draft.colour_groups);
+        if !groups.is_empty() {
+            let library = self.draft.add(root, Class::ColourTableLibrary, &[])?;
+            groups.into_values().for_each(|group| self.draft.attach(library, group));
+        }
+        Ok(())
     }
 
     fn summarise(&mut self, root: Handle, scene: Handle) -> Drafted {

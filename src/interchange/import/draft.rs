@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use glam::DVec3;
+use indexmap::IndexMap;
 
 use crate::graph::{Edge, Handle, Lost, Occupant, Plain, Transmittal, pack_fields};
 use crate::limits::OBJECTS;
@@ -20,6 +21,8 @@ pub(super) struct Draft {
     /// The least and greatest coordinates so far, both as placed and as stored. The reference's
     /// checker compares a Location with the Spatial Extent without transforming it.
     pub extent: [DVec3; 2],
+    /// By the bits of their one colour: the Colour Table Groups that still need a library.
+    pub colour_groups: IndexMap<[u64; 3], Handle>,
 }
 
 /// Field values by name, for [`Draft::add`].
@@ -39,6 +42,7 @@ impl Draft {
             packed: Vec::new(),
             name_counts: HashMap::new(),
             extent: bounds::EMPTY,
+            colour_groups: IndexMap::new(),
         }
     }
 

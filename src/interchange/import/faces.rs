@@ -106,8 +106,12 @@ mod tests {
     fn shapes(ring: &[[f64; 3]]) -> Vec<(u32, bool)> {
         let vertex = |&at: &[f64; 3]| Vertex { position: at.into(), ..Vertex::default() };
         let (vertices, size) = (ring.iter().map(vertex).collect(), ring.len() as u32);
-        let submesh =
-            Submesh { material: None, vertices, corners: (0..size).collect(), sizes: vec![size] };
+        let submesh = Submesh {
+            vertices,
+            corners: (0..size).collect(),
+            sizes: vec![size],
+            ..Submesh::default()
+        };
         Faces::of(&submesh, DAffine3::IDENTITY).shapes
     }
 

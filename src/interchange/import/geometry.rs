@@ -74,6 +74,11 @@ impl<'m> StorableMesh<'m> {
     /// Puts one submesh into a Union Of Primitive Geometry.
     pub fn fill(&self, draft: &mut Draft, union: Handle, index: usize) -> Drafted {
         let (submesh, faces) = &self.submeshes[index];
+        if let Some(light_points) = &submesh.light_points {
+            let vertices = submesh.corners.iter().map(|&it| submesh.vertices[it as usize]);
+            let positions: Vec<_> = vertices.map(|vertex| self.position(vertex)).collect();
+            return light_points.add_to(draft, union, &positions, self.baked);
+        }
         let mut palette = Palette::new(draft, union, submesh)?;
         let mut made = vec![None; submesh.vertices.len()];
         for (corners, is_concave) in faces.iter() {
@@ -101,6 +106,10 @@ impl<'m> StorableMesh<'m> {
         Ok(())
     }
 
+    fn position(&self, vertex: Vertex) -> DVec3 {
+        self.baked.map_or(vertex.position, |it| it.transform_point3(vertex.position))
+    }
+
     /// Gives a Vertex or Point its place, normal and colour.
     fn describe(
         &self,
@@ -109,9 +118,7 @@ impl<'m> StorableMesh<'m> {
         vertex: Vertex,
         palette: &mut Palette,
     ) -> Drafted {
-        let position =
-            self.baked.map_or(vertex.position, |it| it.transform_point3(vertex.position));
-        draft.locate(owner, position)?;
+        draft.locate(owner, self.position(vertex))?;
         // A singular matrix flattens the mesh, so the normals that it was given no longer apply.
         let normal = vertex.normal.filter(|_| self.baked.is_none());
         if let Some(normal) = normal.and_then(|it| it.as_dvec3().try_normalize()) {

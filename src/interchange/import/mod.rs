@@ -6,6 +6,7 @@ mod draft;
 mod faces;
 mod geometry;
 mod light;
+mod light_points;
 mod metadata;
 mod plan;
 mod stage;

@@ -3,7 +3,7 @@
 use glam::{DAffine3, DMat3};
 
 use super::geometry::StorableMesh;
-use super::{Mesh, Stage};
+use super::{Mesh, Stage, Submesh};
 use crate::graph::{Loss, Treatment};
 use crate::limits::{DEPTH, admit_corners};
 
@@ -81,9 +81,9 @@ impl<'s> Plan<'s> {
         // A mesh is copied for each node that bakes a matrix into it, so a small file could make a
         // huge transmittal. The copies are limited in proportion to the corners that the file
         // holds.
-        let count = |mesh: &Mesh| {
-            mesh.submeshes.iter().map(|submesh| submesh.corners.len() as u64).sum::<u64>()
-        };
+        let size =
+            |it: &Submesh| it.corners.len() + it.light_points.as_ref().map_or(0, |it| it.weight());
+        let count = |mesh: &Mesh| mesh.submeshes.iter().map(size).sum::<usize>() as u64;
         let stored = stage.meshes.iter().map(count).sum();
         let (mut models, mut corners) = (vec![None; uses.len()], 0);
         for (index, place) in users {

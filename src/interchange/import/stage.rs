@@ -3,6 +3,7 @@
 use glam::{DAffine3, DVec3, Vec3};
 
 use crate::graph::{Loss, NativeLight};
+use crate::interchange::light_points::LightPointSet;
 
 #[derive(Debug, Default)]
 pub(crate) struct Stage {
@@ -60,6 +61,8 @@ pub(crate) struct Submesh {
     /// How many corners each primitive has: 1 for a point, 2 for a line, and more for a
     /// counter-clockwise face.
     pub sizes: Vec<u32>,
+    /// If it has any, they describe all its primitives, which are points at finite positions.
+    pub light_points: Option<LightPointSet>,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

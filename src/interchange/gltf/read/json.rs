@@ -74,6 +74,12 @@ impl Json {
         self.glance(key)
     }
 
+    /// Reads the whole of it.
+    pub fn value<T: DeserializeOwned>(&self) -> Checked<T> {
+        self.mark();
+        serde_json::from_value(self.to_value()).map_err(|error| error.to_string())
+    }
+
     /// As [`Self::get`], for a member that glTF requires.
     pub fn need<T: DeserializeOwned>(&self, key: &str) -> Checked<T> {
         self.get(key)?.ok_or_else(|| format!("it has no `{key}`"))

@@ -10,6 +10,7 @@ use super::buffers::Buffers;
 use super::compression::Draco;
 use super::extensions::DRACO;
 use super::json::Json;
+use super::light_points;
 use super::material::Finish;
 use super::omissions::Omissions;
 use super::pose::Pose;
@@ -18,6 +19,9 @@ use crate::interchange::import::{Material, Mesh, Submesh, Vertex};
 use crate::limits::admit_corners;
 
 const TRIANGLES: u32 = 4;
+
+/// About what a part of a light point's properties takes, once it is read.
+const PART_BYTES: usize = 512;
 
 pub(super) struct MeshReader<'j, 'o> {
     root: &'j Json,
@@ -114,7 +118,14 @@ impl<'j, 'o> MeshReader<'j, 'o> {
             faces.for_each(<[u32]>::reverse);
         }
         let finish = primitive.get("material")?.map(|index| self.finish(index)).transpose()?;
-        Ok(self.submeshes(&points, corners, size, finish.as_ref()))
+        let Some(record) = light_points::record(primitive) else {
+            return Ok(self.submeshes(&points, corners, size, finish.as_ref()));
+        };
+        // Without a finish there is one submesh, with the points in their order.
+        let mut submeshes = self.submeshes(&points, corners, size, None);
+        light_points::restore(record, &mut submeshes[0], self.omissions)?;
+        self.spend(submeshes[0].light_points.as_ref().map_or(0, |it| it.weight()), PART_BYTES)?;
+        Ok(submeshes)
     }
 
     /// One for each translucency that the shapes have.
@@ -158,6 +169,7 @@ impl<'j, 'o> MeshReader<'j, 'o> {
             vertices: renumber(&mut corners).into_iter().map(vertex).collect(),
             sizes: vec![size as u32; corners.len() / size],
             corners,
+            light_points: None,
         };
         groups.into_iter().map(submesh).collect()
     }

@@ -6,6 +6,7 @@ mod compression;
 mod extensions;
 mod json;
 mod light;
+mod light_points;
 mod material;
 mod mesh;
 mod nodes;

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::interchange::export::{Image, Mesh, Submesh, Topology};
+use crate::interchange::light_points::VERSION;
 
 const UNSIGNED_SHORT: u32 = 5123;
 const UNSIGNED_INT: u32 = 5125;
@@ -43,7 +44,13 @@ impl Buffer {
             Topology::Triangles => 4,
         };
         let indices = self.indices(submesh);
-        json!({ "attributes": attributes, "indices": indices, "material": submesh.material, "mode": mode })
+        let mut written = json!({ "attributes": attributes, "indices": indices, "material": submesh.material, "mode": mode });
+        if let Some(light_points) = &submesh.light_points {
+            let record = &mut written["extras"]["sedris"]["light_points"];
+            *record = json!(light_points);
+            record["version"] = VERSION.into();
+        }
+        written
     }
 
     fn positions(&mut self, positions: &[[f32; 3]]) -> Option<usize> {

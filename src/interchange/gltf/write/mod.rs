@@ -14,7 +14,7 @@ use self::materials::Materials;
 use self::nodes::{NodeJson, Nodes};
 use crate::graph::{Document, Loss, Treatment};
 use crate::interchange::export::lights::to_gltf;
-use crate::interchange::export::{EMPTY, Stage};
+use crate::interchange::export::{EMPTY, LightPoints, Stage};
 use crate::interchange::scenegraph::only_recorded;
 use crate::interchange::{Export, Request};
 use crate::light::Lighting;
@@ -54,7 +54,7 @@ pub(crate) fn write(
     container: Container,
 ) -> Result<Export, String> {
     let lighting = Lighting::new(document, request.options).map_err(|error| error.to_string())?;
-    let mut stage = Stage::new(&lighting)?;
+    let mut stage = Stage::new(&lighting, LightPoints::Kept)?;
     let lights = to_gltf(&lighting, request.lux);
     stage
         .warnings

@@ -10,13 +10,13 @@ mod xml;
 use self::meshes::Meshes;
 use self::tree::Tree;
 use crate::graph::{Document, Loss, Treatment};
-use crate::interchange::export::{EMPTY, Stage};
+use crate::interchange::export::{EMPTY, LightPoints, Stage};
 use crate::interchange::{Export, Request};
 use crate::light::Lighting;
 
 pub(crate) fn write(document: &Document, request: Request<'_>) -> Result<Export, String> {
     let lighting = Lighting::new(document, request.options).map_err(|error| error.to_string())?;
-    let mut stage = Stage::new(&lighting)?;
+    let mut stage = Stage::new(&lighting, LightPoints::LeftOut)?;
     let mut tree = Tree::new(&stage);
     let mut meshes = Meshes::new(&stage, &tree, request);
     meshes.supply(&mut tree);
