@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::appearance::Appearances;
 use super::classification::Classifications;
 use super::expression::Variables;
+use super::inheritance::HandedDown;
 use super::options::{Refusal, variables_of};
 use super::outline::{Outlines, Size, Step};
 use super::placement::Placements;
@@ -68,6 +69,7 @@ pub struct Scene<'a> {
     // These hold no `Object`, since that would make the scene invariant in its lifetime.
     pub(super) classifications: OnceLock<Classifications>,
     pub(super) appearances: OnceLock<Appearances>,
+    pub(super) handed_down: OnceLock<Vec<HandedDown>>,
 }
 
 impl<'a> Scene<'a> {
@@ -98,6 +100,7 @@ impl<'a> Scene<'a> {
             runs: Vec::new(),
             classifications: OnceLock::new(),
             appearances: OnceLock::new(),
+            handed_down: OnceLock::new(),
         };
         for (root, variables) in variables.into_iter().enumerate() {
             scene.expand(root, variables);

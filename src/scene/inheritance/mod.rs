@@ -7,6 +7,7 @@ mod in_effect;
 mod stated;
 mod tables;
 
+pub(super) use self::in_effect::HandedDown;
 pub(crate) use self::stated::Stated;
 pub(crate) use self::tables::Tables;
 use crate::graph::Object;
