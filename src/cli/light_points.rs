@@ -23,14 +23,14 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("shadows", |it| it.requires("eyes").help("With `none`, nothing hides a point")))]
-#[command(mut_arg("near", |it| it.requires("eyes")))]
+#[command(mut_arg("near", |it| it.requires("eyes").help("Let nothing within this many metres of a point hide it, such as its housing")))]
 pub(super) struct Arguments {
     /// The transmittal
     file: PathBuf,
     /// How to print the answer
     #[arg(long, value_enum, default_value_t)]
     format: TableFormat,
-    /// Do not cut long tables short; with a filter, give each point a line
+    /// Print every line of a long table. With a filter, each point has its own line
     #[arg(long)]
     all: bool,
     #[command(flatten)]
@@ -46,7 +46,7 @@ pub(super) struct Arguments {
     /// Only points below this aggregate or model instance
     #[arg(long, value_name = "ID", help_heading = "Filters")]
     below: Option<String>,
-    /// Only points that stand for this, or are part of what does, such as RUNWAY
+    /// Only points that stand for this, or are part of what does, such as AERODROME_LIGHTING
     #[arg(long, value_name = "LABEL", help_heading = "Filters")]
     classification: Option<String>,
     #[command(flatten)]

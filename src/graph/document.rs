@@ -97,6 +97,7 @@ impl Document {
     }
 
     /// The text that it was read from, if it came in the text form.
+    #[cfg(feature = "cli")]
     pub(crate) fn source(&self) -> Option<&Source> {
         match &self.storage {
             Storage::Text(source) => Some(source),

@@ -115,10 +115,11 @@ impl<'s> LightPoints<'s> {
     pub fn warnings(&self) -> Vec<String> {
         let invalid: indexmap::IndexSet<_> =
             self.fittings.iter().filter_map(|it| Some((it.path.primitive, it.cause()?))).collect();
-        let assumed = self.fittings.iter().find(|it| it.is_assumed).map(|first| {
+        let assumed = self.iter().find(|it| it.is_assumed()).map(|first| {
+            let switch = first.switch().map(|it| format!(" ({it})")).unwrap_or_default();
             format!(
-                "the control link of {} has no known value, so its stored fields decide; {} gives Variables one",
-                first.path.primitive,
+                "the control link of {}{switch} has no known value, so its stored fields decide; {} gives Variables one",
+                first.primitive(),
                 crate::wording::Flag::Option("set")
             )
         });
@@ -128,6 +129,11 @@ impl<'s> LightPoints<'s> {
 }
 
 impl<'p> LightPoint<'p> {
+    pub(crate) fn switch(&self) -> Option<super::Switch> {
+        let expression = self.properties()?.control_link()?.active_expression()?;
+        Some(super::Switch::of(expression, self.scene, self.fitting.path.branch))
+    }
+
     /// The Primitive Geometry that it is a point of.
     pub fn primitive(&self) -> Object<'p> {
         self.fitting.path.primitive

@@ -211,7 +211,7 @@ impl<'p> PointEntry<'p> {
             classification: point.placed().classification(),
             state: point.state(),
             assumed: point.is_assumed(),
-            switch: words::switch(point),
+            switch: point.switch(),
             primary: colour(point.primary()),
             secondary: point.secondary().map(colour),
             candela: point.candela(),

@@ -20,13 +20,17 @@ const LINES: usize = 40;
 pub(super) fn write(report: &Points<'_>, out: &mut dyn Write) -> io::Result<()> {
     let mut page = Page::begin(report.query, out)?;
     if report.points.is_empty() {
-        return writeln!(
-            page.out,
-            "No light points; `sedris lights --list` shows the Light Sources"
-        );
+        return match report.query.filter.narrows_places() {
+            true => writeln!(page.out, "No light points match"),
+            false => writeln!(
+                page.out,
+                "No light points; `sedris lights --list` shows the Light Sources"
+            ),
+        };
     }
-    let counts =
-        report.summary().into_iter().map(|(name, count)| format!("{} {name}", Grouped(count)));
+    let mut counts: Vec<_> = report.summary().into_iter().collect();
+    counts.sort_by_key(|&(name, _)| !matches!(name, "seen" | "on"));
+    let counts = counts.into_iter().map(|(name, count)| format!("{} {name}", Grouped(count)));
     let (total, counts) =
         (Count(report.points.len(), "light point"), counts.collect::<Vec<_>>().join(", "));
     match &report.answer {

@@ -1,7 +1,7 @@
 //! Light points in a person's words.
 
+use crate::light::State;
 use crate::light::points::{Eye, LightPoint, Reason, Sighting};
-use crate::light::{State, Switch};
 use crate::report::lights::page::metres;
 use crate::schema::Class;
 use crate::wording::Rounded;
@@ -55,17 +55,12 @@ pub(super) fn range(point: LightPoint<'_>) -> Option<f64> {
     Some(point.fitting.conduct.as_ref().ok()?.range).filter(|range| range.is_finite())
 }
 
-pub(super) fn switch(point: LightPoint<'_>) -> Option<Switch> {
-    let expression = point.properties()?.control_link()?.active_expression()?;
-    Some(Switch::of(expression, point.scene, point.fitting.path.branch))
-}
-
 /// Why a point is invalid, or what switches it.
 pub(super) fn why(point: LightPoint<'_>) -> String {
-    match (point.cause(), switch(point), point.state()) {
+    match (point.cause(), point.switch(), point.state()) {
         (Some(cause), ..) => cause.to_string(),
         _ if point.fitting.is_for_sensors => "it is for other sensors than the eye".into(),
-        (_, Some(switch), _) => switch.to_string(),
+        (_, Some(switch), _) => format!("switched by {switch}"),
         (.., State::Off) => "active_light_value is false".into(),
         _ => String::new(),
     }
