@@ -87,7 +87,7 @@ limits! {
     MAP_SHAPES = 20 * MILLION, at most BILLION, "triangles, segments and points in a map";
     /// The page is then about 100 MB.
     PAGE_SHAPES = MILLION, at most 10 * MILLION, "triangles, segments and points in a page";
-    PAGE_LIGHTS = 20_000, at most MILLION, "lights that reach a page's geometry";
+    PAGE_LIGHTS = 200_000, at most MILLION, "lights that reach a page's geometry";
     PAGE_PAIRS = 5 * MILLION, at most 100 * MILLION, "pairs of a primitive and a light in a page";
     PAGE_SCOPES = 20 * MILLION, at most BILLION, "runs of like-treated lights in a page's scopes";
 

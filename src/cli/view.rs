@@ -55,15 +55,15 @@ pub(super) struct Arguments {
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Map")]
+#[command(next_help_heading = "Picture")]
 struct MapArguments {
     /// What the colour of a surface stands for [default: colour]
     #[arg(long, value_enum, ignore_case = true)]
     mode: Option<Shown>,
-    /// Multiply the light by this, so that maps can be compared [default: to suit the picture]
+    /// Multiply the light by this, so that pictures can be compared [default: to suit the picture]
     #[arg(long, value_name = "FACTOR", value_parser = exposure, allow_negative_numbers = true)]
     exposure: Option<f64>,
-    /// The picture's size in pixels; a width alone takes the scene's shape [default: 1280]
+    /// A PNG's size in pixels; a width alone takes the scene's shape [default: 1280]
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
     /// Show what lies between two corners, in the scene's own coordinates; each may have a Z
@@ -75,7 +75,7 @@ struct MapArguments {
     /// With --mode lux, the lux that a light's factor of 1 stands for [default: as imported, or 1]
     #[arg(long, value_parser = numbers::positive)]
     lux: Option<f64>,
-    /// With --mode lux, where the highest band starts, so that maps can be compared
+    /// With --mode lux, where the highest band starts, so that pictures can be compared
     #[arg(long, value_name = "LUX", value_parser = numbers::positive)]
     top: Option<f64>,
 }

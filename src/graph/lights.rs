@@ -197,29 +197,29 @@ impl<'a> ReferenceVector<'a> {
 impl ColourData<'_> {
     /// Red, green and blue, from 0 to 1.
     pub fn rgb(self) -> [f64; 3] {
-        self.to_rgb(self.coordinates())
+        to_rgb(self.class(), self.coordinates())
     }
 
     /// The three numbers in its own colour model.
     pub(crate) fn coordinates(self) -> [f64; 3] {
         self.fields().map_or([0.0; 3], Value::reals)
     }
+}
 
-    /// Converts three numbers of its colour model.
-    pub(crate) fn to_rgb(self, coordinates: [f64; 3]) -> [f64; 3] {
-        match self.class() {
-            Class::CmyColour => coordinates.map(|part| 1.0 - part),
-            Class::HsvColour => {
-                let [hue, saturation, value] = coordinates;
-                // A grey's hue may be infinite.
-                let sector = if hue.is_finite() { hue / 60.0 } else { 0.0 };
-                [5.0, 3.0, 1.0].map(|offset: f64| {
-                    let k = (offset + sector).rem_euclid(6.0);
-                    value * (1.0 - saturation * k.min(4.0 - k).clamp(0.0, 1.0))
-                })
-            }
-            _ => coordinates,
+/// Converts three numbers of the colour model of a class of Colour Data.
+pub(crate) fn to_rgb(class: Class, coordinates: [f64; 3]) -> [f64; 3] {
+    match class {
+        Class::CmyColour => coordinates.map(|part| 1.0 - part),
+        Class::HsvColour => {
+            let [hue, saturation, value] = coordinates;
+            // A grey's hue may be infinite.
+            let sector = if hue.is_finite() { hue / 60.0 } else { 0.0 };
+            [5.0, 3.0, 1.0].map(|offset: f64| {
+                let k = (offset + sector).rem_euclid(6.0);
+                value * (1.0 - saturation * k.min(4.0 - k).clamp(0.0, 1.0))
+            })
         }
+        _ => coordinates,
     }
 }
 

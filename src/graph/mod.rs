@@ -46,6 +46,7 @@ pub use light_points::{
     MovingLightBehaviour, PyramidDirectionalLight, RotatingLightBehaviour, StrobingLightBehaviour,
     TwinklingLightBehaviour, VolumeLightBehaviour,
 };
+pub(crate) use lights::to_rgb;
 pub use lights::{
     BasePositionalLight, ClassificationData, ColourData, InfiniteLight, LightSource,
     LightSourceControlLink, LobeData, Location, PositionalLight, ReferenceVector, SpotLight,

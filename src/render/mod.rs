@@ -11,9 +11,11 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod coats;
 mod map;
 mod options;
 mod page;
+mod region;
 mod view;
 
 use std::collections::HashSet;
@@ -39,9 +41,9 @@ use crate::wording::Flag;
 /// # Errors
 /// If an option does not suit the scene, nothing wanted is visible, or there is more than the limit.
 pub fn map(lighting: &Lighting<'_>, options: &Options) -> Result<Picture, RenderError> {
-    let for_map = options.for_map().map_err(|failure| RenderError::new(lighting, failure))?;
-    draw(lighting, options, &limits::MAP_SHAPES, |view, picture| {
-        Ok(Map::new(view, &for_map, picture)?.write(&mut picture.bytes)?)
+    let checked = options.checked().map_err(|failure| RenderError::new(lighting, failure))?;
+    draw(lighting, options, None, &limits::MAP_SHAPES, |view, picture| {
+        Ok(Map::new(view, &checked, picture)?.write(&mut picture.bytes)?)
     })
 }
 
@@ -50,31 +52,28 @@ pub fn map(lighting: &Lighting<'_>, options: &Options) -> Result<Picture, Render
 /// # Errors
 /// As for [`map`], and if an option is given that only a map has.
 pub fn page(lighting: &Lighting<'_>, options: &Options) -> Result<Picture, RenderError> {
-    options.check_for_page().map_err(|failure| RenderError::new(lighting, failure))?;
-    if lighting.has_shadows() {
-        let only = format!("{} is only for a .png map", Flag::Option("Lighting::with_shadows"));
-        return Err(RenderError::new(lighting, Failure::BadOption(only)));
-    }
-    draw(lighting, options, &limits::PAGE_SHAPES, |view, Picture { bytes, warnings, gaps }| {
-        Ok(Page::new(view, warnings, gaps)?.write(bytes)?)
+    let checked = options.check_for_page().and_then(|()| options.checked());
+    let checked = checked.map_err(|failure| RenderError::new(lighting, failure))?;
+    draw(lighting, options, checked.region, &limits::PAGE_SHAPES, |view, picture| {
+        Ok(Page::new(view, options, &checked, picture)?.write(&mut picture.bytes)?)
     })
 }
 
 fn draw(
     lighting: &Lighting<'_>,
     options: &Options,
+    region: Option<options::Region>,
     limit: &'static Limit,
     encode: impl FnOnce(&View<'_>, &mut Picture) -> Result<(), Failure>,
 ) -> Result<Picture, RenderError> {
     let failed = |failure| RenderError::new(lighting, failure);
     let filter = Filter::new(lighting, &options.wanted()).map_err(|it| failed(it.into()))?;
     let query = Query::new(lighting, filter, Detail::All);
-    let view = View::new(&query, limit).map_err(|failure| match failure {
+    let view = View::new(&query, region, limit).map_err(|failure| match failure {
         Failure::Empty(_) => RenderError { gaps: query.gaps(), ..failed(failure) },
         _ => failed(failure),
     })?;
-    let gaps = lighting.scene().document().damage().chain(query.gaps()).collect();
-    let mut picture = Picture { bytes: Vec::new(), warnings: view.warnings(), gaps };
+    let mut picture = Picture { bytes: Vec::new(), warnings: view.warnings(), gaps: view.gaps() };
     encode(&view, &mut picture).map_err(failed)?;
     Ok(picture)
 }
@@ -163,7 +162,8 @@ enum Failure {
     #[error("there is no primitive to draw{}", .0.as_ref().map(|why| format!("; {why}")).unwrap_or_default())]
     Empty(Option<String>),
     #[error(
-        "it has {0}; narrow the scene with {below}, {classification} or {model}",
+        "it has {0}; narrow the scene with {below}, {classification} or {model}, or a page with {region}",
+ region = Flag::Option("region"),
         below = Flag::Option("below"),
         classification = Flag::Option("classification"),
         model = Flag::Option("model")
@@ -175,6 +175,8 @@ enum Failure {
     Filter(#[from] FilterError),
     #[error(transparent)]
     Region(#[from] RegionError),
+    #[error(transparent)]
+    Scene(#[from] crate::scene::SceneError),
     #[error(transparent)]
     Encoding(#[from] io::Error),
 }

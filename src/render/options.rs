@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use super::Failure;
+use crate::light::Wanted;
 use crate::light::points::Eye;
-use crate::light::{Wanted, illuminance};
 use crate::wording::Flag;
 
 /// The least width and height that have room for the legend.
@@ -16,7 +16,7 @@ const FIELDS_OF_VIEW: RangeInclusive<f64> = 0.01..=170.0;
 
 /// What a picture shows. By default that is the whole scene, in its own colours, 1,280 pixels wide.
 ///
-/// Only [`Self::below`] and [`Self::classification`] apply to a page.
+/// A page takes all but the size and the eye, and opens as they say.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     below: Option<String>,
@@ -62,14 +62,14 @@ pub(super) enum Region {
     Solid([[f64; 3]; 2]),
 }
 
-/// The options of a map, checked and with their defaults.
-pub(super) struct MapOptions {
+/// The options, checked and with their defaults.
+pub(super) struct Checked {
     pub mode: Mode,
     pub exposure: Option<f64>,
     pub size: Size,
     pub region: Option<Region>,
     pub cut: Option<f64>,
-    pub meter: illuminance::Options,
+    pub lux: Option<f64>,
     pub top: Option<f64>,
     pub perspective: Option<Perspective>,
 }
@@ -138,7 +138,7 @@ impl Options {
         Self { cut: Some(metres), ..self }
     }
 
-    /// For [`Mode::Lux`], as [`illuminance::Options::lux`].
+    /// For [`Mode::Lux`], as [`illuminance::Options::lux`](crate::light::illuminance::Options::lux).
     #[must_use]
     pub fn lux(self, lux: f64) -> Self {
         Self { lux: Some(lux), ..self }
@@ -184,7 +184,7 @@ impl Options {
         }
     }
 
-    pub(super) fn for_map(&self) -> Result<MapOptions, Failure> {
+    pub(super) fn checked(&self) -> Result<Checked, Failure> {
         let Self { exposure, region, cut, lux, top, look_at, fov, .. } = *self;
         let mode = self.mode.unwrap_or_default();
         let refuse = |option, rule: &str| {
@@ -227,18 +227,11 @@ impl Options {
             .unwrap_or(Size { width: 1280, height: None })
             .checked()
             .map_err(Failure::BadOption)?;
-        let meter = lux.into_iter().fold(Default::default(), illuminance::Options::lux);
-        Ok(MapOptions { mode, exposure, size, region, cut, meter, top, perspective })
+        Ok(Checked { mode, exposure, size, region, cut, lux, top, perspective })
     }
 
     pub(super) fn check_for_page(&self) -> Result<(), Failure> {
-        let given = (self.mode.and(Some("mode")))
-            .or(self.exposure.and(Some("exposure")))
-            .or(self.size.and(Some("size")))
-            .or(self.region.and(Some("region")))
-            .or(self.cut.and(Some("cut")))
-            .or(self.lux.and(Some("lux")))
-            .or(self.top.and(Some("top")))
+        let given = (self.size.and(Some("size")))
             .or(self.eye.and(Some("eye")))
             .or(self.look_at.and(Some("look_at")))
             .or(self.fov.and(Some("fov")));

@@ -5,6 +5,9 @@ use std::ops::Range;
 use glam::DVec3;
 
 use super::Failure;
+use super::options::Region;
+use super::region::Plot;
+use crate::graph::BasePositionalLight;
 use crate::light::{Light, Query, Row};
 use crate::limits::Limit;
 use crate::scene::{BranchId, Surface};
@@ -27,6 +30,8 @@ pub(super) struct View<'l> {
     pub simplices: Vec<Simplex>,
     /// The lowest and highest corners of the box around the simplices.
     pub bounds: [DVec3; 2],
+    /// What its rows all meet, if it is narrowed to a region.
+    pub plot: Option<Plot>,
 }
 
 pub(super) struct Drawn<'l> {
@@ -39,19 +44,27 @@ pub(super) struct Drawn<'l> {
 
 impl<'l> View<'l> {
     /// The first scene that has a wanted row. `limit` is on its triangles, segments and points.
-    pub fn new(query: &'l Query<'l>, limit: &'static Limit) -> Result<Self, Failure> {
+    pub fn new(
+        query: &'l Query<'l>,
+        region: Option<Region>,
+        limit: &'static Limit,
+    ) -> Result<Self, Failure> {
         let lighting = query.lighting;
         let wanted = || lighting.rows().filter(|row| query.filter.wants_place(row));
-        let visible = |row: &Row<'l>| {
-            row.placed().surfaces().into_iter().flatten().filter(Surface::is_visible)
-        };
+        let visible = Self::visible;
         let empty = || {
             Failure::Empty(
                 query.filter.warnings(lighting).next().filter(|_| query.filter.narrows_places()),
             )
         };
         let first = wanted().find(|row| visible(row).next().is_some()).ok_or_else(empty)?;
-        let wanted = || wanted().filter(|row| row.scene() == first.scene());
+        let root = lighting.scene().first_branch(first.path.branch);
+        let frame = lighting.scene().frame(root).map_err(|_| empty())?;
+        let level = first.shape().map_or(DVec3::ZERO, |shape| shape.bounds()[0]);
+        let plot = region.map(|region| Plot::new(region, frame, level)).transpose()?;
+        let is_within =
+            |row: &Row<'l>| plot.is_none_or(|plot| row.shape().is_ok_and(|it| plot.meets(&it)));
+        let wanted = || wanted().filter(|row| row.scene() == first.scene() && is_within(row));
         limit.admit(wanted().take(limit.size() + 1).count())?;
 
         let (mut rows, mut simplices) = (Vec::new(), Vec::new());
@@ -71,15 +84,44 @@ impl<'l> View<'l> {
             }
         }
 
+        if rows.is_empty() {
+            return Err(Failure::Empty(Some(format!("none is within {}", Flag::Option("region")))));
+        }
         let [low, high] = bounds::of_simplices(&simplices);
-        let (origin, root) = (low.midpoint(high), lighting.scene().first_branch(first.path.branch));
-        let compass = lighting.scene().frame(root).map_err(|_| empty())?.compass(origin);
-        let mut view =
-            Self { query, root, origin, compass, rows, simplices: Vec::new(), bounds: [origin; 2] };
+        let (origin, compass) = (low.midpoint(high), frame.compass(low.midpoint(high)));
+        let mut view = Self {
+            query,
+            root,
+            origin,
+            compass,
+            rows,
+            simplices: Vec::new(),
+            bounds: [origin; 2],
+            plot,
+        };
         view.simplices =
             simplices.into_iter().map(|simplex| simplex.map(|corner| view.local(corner))).collect();
         view.bounds = bounds::of_simplices(&view.simplices);
         Ok(view)
+    }
+
+    /// The surfaces of a row that are drawn.
+    pub fn visible(row: &Row<'l>) -> impl Iterator<Item = Surface<'l>> + use<'l> {
+        row.placed().surfaces().into_iter().flatten().filter(Surface::is_visible)
+    }
+
+    /// Where a light stands in the view. An invalid one has no zone, but its location may be sound.
+    pub fn place_of(&self, light: &Light<'_>) -> Option<DVec3> {
+        let position = light.position().map(DVec3::from).or_else(|| {
+            let space = self.query.lighting.scene().placement(light.branch).space().ok()?;
+            space.position(**BasePositionalLight::new(light.source())?).ok()
+        });
+        position.map(|position| self.local(position))
+    }
+
+    /// What the picture lacks: damage, and geometry that cannot be placed.
+    pub fn gaps(&self) -> Vec<String> {
+        self.query.lighting.scene().document().damage().chain(self.query.gaps()).collect()
     }
 
     /// A point of the scene, in the view.

@@ -41,7 +41,7 @@ impl Variables {
     }
 
     pub fn rgb(&self, colour: ColourData<'_>) -> [f64; 3] {
-        colour.to_rgb(self.drive(*colour, colour.coordinates()))
+        crate::graph::to_rgb(colour.class(), self.drive(*colour, colour.coordinates()))
     }
 
     /// The angle, factor or distance of an LSR Transformation Step, within its link's bounds.

@@ -128,6 +128,28 @@ impl Options {
         self
     }
 
+    /// As [`Self::set`], in place of any value that the Variable has.
+    pub(crate) fn reset(mut self, variable: &str, value: impl Into<f64>) -> Self {
+        self.values.retain(|(name, _)| name.to_lowercase() != variable.to_lowercase());
+        self.set(variable, value)
+    }
+
+    /// What chooses the scene and its branches, in words.
+    pub(crate) fn choices(&self) -> Vec<String> {
+        let Request { distance, lod, states, active_states, times, frame, alternate, .. } =
+            &self.branches;
+        let single = [
+            self.model.as_ref().map(|name| format!("model {name}")),
+            distance.map(|metres| format!("from {metres} m")),
+            lod.map(|lod| format!("{lod:?} level of detail").to_lowercase()),
+            active_states.then(|| "active states".into()),
+            frame.map(|number| format!("frame {number}")),
+            alternate.map(|number| format!("alternate {number}")),
+        ];
+        let states = states.iter().map(|(attribute, value)| format!("{attribute}={value}"));
+        single.into_iter().flatten().chain(states).chain(times.iter().cloned()).collect()
+    }
+
     /// The root of each scene.
     pub(super) fn roots<'a>(
         &self,

@@ -59,6 +59,7 @@ struct Run {
 #[derive(Debug)]
 pub struct Scene<'a> {
     document: &'a Document,
+    options: Options,
     roots: Vec<Object<'a>>,
     branches: Vec<Branch<'a>>,
     row_count: usize,
@@ -91,6 +92,7 @@ impl<'a> Scene<'a> {
         }
         let mut scene = Self {
             document,
+            options: options.clone(),
             roots,
             branches: Vec::with_capacity(size.branches as usize),
             row_count: 0,
@@ -169,6 +171,10 @@ impl<'a> Scene<'a> {
     /// The document that it is made from.
     pub fn document(&self) -> &'a Document {
         self.document
+    }
+
+    pub(crate) fn options(&self) -> &Options {
+        &self.options
     }
 
     /// The Environment Roots or Models that the paths start at. Each has a frame of its own.

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::graph::{Bulk, Object};
+use crate::graph::{Bulk, Object, to_rgb};
+use crate::schema::Class;
 use crate::space::Cause;
 
 pub(crate) struct Texels<'a> {
@@ -16,6 +17,8 @@ pub(crate) struct Texels<'a> {
     is_little_endian: bool,
     /// The way that neighbouring texels run, and then the way that their lines do.
     scan: &'static str,
+    /// The class of Colour Data whose numbers it has.
+    colour_model: Class,
 }
 
 /// One number of each texel, such as its alpha.
@@ -69,7 +72,22 @@ impl<'a> Texels<'a> {
         let bulk = image.bulk().map_err(Cause::new)?.ok_or("it has no texels")?;
         let is_little_endian = image.is_set("data_is_little_endian");
         let scan = image.label("scan_direction").ok_or("its scan direction is unknown")?;
-        let texels = Self { width, height, bulk, components, bits, kind, is_little_endian, scan };
+        let colour_model = match image.label("colour_model") {
+            Some("CMY") => Class::CmyColour,
+            Some("HSV") => Class::HsvColour,
+            _ => Class::RgbColour,
+        };
+        let texels = Self {
+            colour_model,
+            width,
+            height,
+            bulk,
+            components,
+            bits,
+            kind,
+            is_little_endian,
+            scan,
+        };
         let needed = (width as u128 * height as u128 * bits as u128).div_ceil(8);
         match texels.bytes().len() {
             found if found as u128 == needed => Ok(texels),
@@ -81,6 +99,22 @@ impl<'a> Texels<'a> {
 
     pub fn alpha(&self) -> Option<Component> {
         self.components.iter().find(|component| component.name == "alpha").copied()
+    }
+
+    /// The red, green, blue and alpha of a texel. An image of alpha alone is white.
+    pub fn rgba(&self, x: usize, y: usize) -> [f64; 4] {
+        let share = |component| self.share(component, x, y);
+        let [red, green, blue] = match self.components[..] {
+            [a, b, c, ..] => match (self.colour_model, [a, b, c].map(share)) {
+                (Class::HsvColour, [hue, saturation, value]) => {
+                    to_rgb(Class::HsvColour, [360.0 * hue, saturation, value])
+                }
+                (model, coordinates) => to_rgb(model, coordinates),
+            },
+            [grey, ..] if grey.name == "luminance" => [share(grey); 3],
+            _ => [1.0; 3],
+        };
+        [red, green, blue, self.alpha().map_or(1.0, share)]
     }
 
     /// A component of the texel `x` from the left and `y` from the top, from 0 to 1.

@@ -124,5 +124,5 @@ fn options_that_suit_no_picture_are_errors() {
         let message = render::map(&lighting, &options).unwrap_err().to_string();
         assert!(message.contains("street.drm: ") && message.contains(cause), "{message}");
     }
-    assert!(render::page(&lighting, &options().cut(1.0)).is_err());
+    assert!(render::page(&lighting, &options().width(800)).is_err());
 }

@@ -111,6 +111,15 @@ fn unlit_ground_is_hatched_and_no_geometry_is_plain() {
 }
 
 #[test]
+fn a_scene_without_lights_shows_its_textures_and_its_own_colours() {
+    let map = Picture::of(&format!("tests/data/view/textured.drm {FRAMED}"));
+    let shown = [(2.0, 7.0), (8.0, 7.0), (2.0, 2.0), (8.0, 2.0), (-2.0, 2.0)];
+    let strong = shown.map(|(x, y)| map.at(x, y).map(|part| u8::from(part > 200)));
+    // The yellow floor shows through the hole.
+    assert_eq!(strong, [[1, 0, 0], [0, 1, 0], [0, 0, 1], [1, 1, 0], [1, 1, 0]]);
+}
+
+#[test]
 fn walls_lines_points_and_invalid_lights_can_be_seen() {
     let map = Picture::of(&format!("{YARD} {FRAMED}"));
     for y in [2.0, 0.0, -2.0, -5.0] {
@@ -179,7 +188,7 @@ fn bad_options_are_refused_and_nothing_is_written() {
         "-o map.png --region 1,2,3",
         "-o map.png --region 1,2,1,5",
         "-o map.png --region 100,100,200,200",
-        "-o page.html --mode count",
+        "-o page.html --size 800",
     ];
     let transcript = cases.map(|case| {
         let mut command = sedris(["view", "yard.drm"]);

@@ -1,19 +1,25 @@
-//! `sedris view -o OUT.html`: what the page is told. `in_browser` tests what it then does.
+//! `sedris view -o OUT.html`: what the page is told. Its modules test what it then does.
 
 mod browser;
+mod getting_about;
 mod in_browser;
+mod spots;
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::read::GzDecoder;
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
 use crate::support::{complaint, lights_jsonl, sedris};
 
 const SHED: &str = "tests/data/view/shed.drm";
+const AIRFIELD: &str = "transmittals/airfield.drm";
+const NIGHT: [&str; 4] = ["--set", "night=true", "--set", "runway_lights=true"];
 const HOSTILE: &str = "</script><!--<script><img src=x onerror=alert(1)>@@SCRIPT@@\u{2028}&amp;";
 
 /// A page in a folder of its own.
@@ -49,13 +55,19 @@ impl Page {
     /// What comes before the data, the data, and the rest. A browser ends it at the same place.
     fn parts(&self) -> [String; 3] {
         let html = self.html();
-        let (before, rest) = html.split_once(r#"id="scene">"#).unwrap();
+        let (before, rest) = html.split_once(r#"id="content">"#).unwrap();
         let (data, after) = rest.split_once("</script").unwrap();
         [before, data, after].map(String::from)
     }
 
+    fn content(&self) -> Value {
+        let packed = BASE64_STANDARD.decode(&self.parts()[1]).unwrap();
+        serde_json::from_reader(BufReader::new(GzDecoder::new(&packed[..]))).unwrap()
+    }
+
+    /// Of the opening state.
     fn data(&self) -> Value {
-        serde_json::from_str(&self.parts()[1]).unwrap()
+        self.content()["data"].take()
     }
 
     fn assert_refused(&self, cause: &str) {
@@ -285,4 +297,63 @@ fn a_scene_without_geometry_is_an_error() {
     let folder = tempdir().unwrap();
     let page = Page::attempt(transmittal(&folder, "Environment Root"), &[]);
     page.assert_refused("scene.drm: there is no primitive to draw");
+}
+
+#[test]
+fn each_state_that_is_carried_is_the_page_of_that_state() {
+    let opened = Page::of(AIRFIELD, &[]).content();
+    assert_eq!(items(&opened["states"]).len(), 9);
+    for state in items(&opened["states"]) {
+        let named = items(&opened["variables"]).iter().zip(items(&state["values"]));
+        let set = named.filter(|(_, value)| !value.is_null());
+        let flags: Vec<_> = set
+            .map(|(it, value)| format!("--set={}={value}", it["name"].as_str().unwrap()))
+            .collect();
+        let own =
+            Page::of(AIRFIELD, &flags.iter().map(String::as_str).collect::<Vec<_>>()).content();
+        let mut carried = opened["data"].clone();
+        for (key, part) in state["changes"].as_object().unwrap() {
+            carried[key] = opened["parts"][index(part)].clone();
+        }
+        assert!(carried == own["data"], "{flags:?}");
+        assert_eq!(own["opening"]["exposure"], opened["opening"]["exposure"], "{flags:?}");
+    }
+}
+
+#[test]
+fn of_too_many_variables_the_first_are_offered() {
+    let variable = |at| {
+        format!(
+            "Variable @v{at}(name: \"v{at}\", meaning: VARIABLE(LIGHT_SOURCE_ACTIVE), value_type: BOOLEAN)"
+        )
+    };
+    let lamp = |at| {
+        let link = format!("Light Source Control Link(expression_index: 1) {{ {} }}", variable(at));
+        format!("Positional Light(radius: 5) {{ LSR 3D Location(0, 0, 1); {link} }}\n")
+    };
+    let (lamps, names): (String, String) =
+        (0..6).map(|at| (lamp(at), format!("-> @v{at}\n"))).collect();
+    let geometry =
+        format!("Union Of Primitive Geometry {{ {lamps}Point {{ LSR 3D Location(0, 0, 0) }} }}");
+    let folder = tempdir().unwrap();
+    let file = transmittal(
+        &folder,
+        &format!("Environment Root {{ Interface Template {{ {names} }}\n{geometry} }}"),
+    );
+    let content = Page::of(file, &[]).content();
+    let offered = items(&content["variables"]).iter().map(|it| items(&it["offered"]).len());
+    assert_eq!(offered.collect::<Vec<_>>(), [3, 3, 3, 3, 1, 1]);
+}
+
+#[test]
+fn a_region_keeps_the_primitives_that_meet_it() {
+    assert_eq!(Page::of(SHED, &["--region", "12,-5,18,5"]).data()["rows"]["ids"], json!(["floor"]));
+    Page::attempt(SHED, &["--region", "112,0,118,5"]).assert_refused("none is within --region");
+    Page::attempt(SHED, &["--size", "800"]).assert_refused("--size is only for a .png map");
+}
+
+#[test]
+fn a_mast_that_touches_its_lamp_does_not_set_the_exposure() {
+    let exposure = Page::of("transmittals/apron.drm", &[]).content()["opening"]["exposure"].take();
+    assert!((0.005..0.05).contains(&exposure.as_f64().unwrap()), "{exposure}");
 }

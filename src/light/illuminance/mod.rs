@@ -38,7 +38,7 @@ use super::{
     Detail, Emitter, Filter, FilterError, Light, Lighting, Query, Reason, State, Wanted, Zones,
 };
 use crate::limits::PastLimit;
-use crate::scene::{BranchId, Path};
+use crate::scene::{BranchId, Path, Scene};
 use crate::space::Cause;
 use crate::wording::Flag;
 
@@ -177,21 +177,14 @@ impl<'l> Meter<'l> {
         }
         let filter = Filter::new(lighting, &wanted).map_err(|error| failed(error.into()))?;
 
-        let is_gltf = scene.document().foreign().is_some_and(|foreign| foreign.format == "glTF");
         let lamp = |light: &'l Light<'l>| {
             let emitter = light
                 .emitter
                 .as_ref()
                 .ok()
                 .filter(|_| light.state() == State::On && filter.wants_light(light))?;
-            let scale = if is_gltf && light.native.is_some() { 1.0 } else { scale };
-            let lux = |rgb: [f64; 3]| scale * LUMINANCE.dot(rgb.into()).max(0.0);
-            Some(Lamp {
-                light,
-                emitter,
-                diffuse: lux(light.colours().diffuse),
-                ambient: lux(light.colours().ambient),
-            })
+            let [ambient, diffuse] = light.lux(scene, scale);
+            Some(Lamp { light, emitter, diffuse, ambient })
         };
         let lamps: Vec<_> = lighting.lights().iter().map(lamp).collect();
         let counted =
@@ -265,6 +258,16 @@ impl<'l> Meter<'l> {
 
     fn failed(&self, failure: Failure) -> MeterError {
         MeterError::new(self.query.lighting, failure)
+    }
+}
+
+impl Light<'_> {
+    /// Its ambient and diffuse lux at a factor of 1. A glTF light has its own units, and no `scale`.
+    pub(crate) fn lux(&self, scene: &Scene<'_>, scale: f64) -> [f64; 2] {
+        let is_gltf = scene.document().foreign().is_some_and(|foreign| foreign.format == "glTF");
+        let scale = if is_gltf && self.native.is_some() { 1.0 } else { scale };
+        [self.colours().ambient, self.colours().diffuse]
+            .map(|rgb| scale * LUMINANCE.dot(rgb.into()).max(0.0))
     }
 }
 

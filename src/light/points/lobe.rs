@@ -17,9 +17,9 @@ use crate::space::{Cause, Cone, Figure};
 pub(crate) struct Lobe {
     pub form: Form,
     pub colouring: Colouring,
-    use_full_intensity: bool,
-    minimum: f64,
-    invisible_behind: bool,
+    pub use_full_intensity: bool,
+    pub minimum: f64,
+    pub invisible_behind: bool,
 }
 
 pub(crate) enum Form {
@@ -58,6 +58,7 @@ pub(crate) struct Shown {
     pub band: Band,
     pub is_inside: bool,
     /// The eye's radians to the side of a beam's axis, and above it.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub angles: Option<DVec2>,
 }
 

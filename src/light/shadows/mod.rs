@@ -53,6 +53,11 @@ impl Shadows {
     pub fn near(self, metres: f64) -> Self {
         Self { near: metres, ..self }
     }
+
+    /// The metres around a light within which nothing blocks it. `None` if it casts no shadows.
+    pub(crate) fn near_to(self, light: &Light<'_>, scene: &Scene<'_>) -> Option<f64> {
+        Caster::of(light, scene, self).map(|caster| caster.near)
+    }
 }
 
 #[derive(Debug)]

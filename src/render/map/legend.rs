@@ -186,6 +186,9 @@ fn surfaces(key: Key) -> Vec<(Sample, String)> {
         Key::Light(Scale::Colour { exposure }) => {
             entries.push((Sample::Ramp, format!("lit, at exposure {exposure:?}")));
         }
+        Key::Light(Scale::Own { .. }) => {
+            entries[1] = (Sample::Nothing, "no lights, so in its own colours".into())
+        }
         Key::Lux(Levels(levels)) => {
             let label = |lux: f64| {
                 if lux >= 1000.0 {

@@ -4,6 +4,7 @@ use super::canvas::{Canvas, Colour, rgb};
 use super::plan::Plan;
 use super::raster::{self, Band, Mark, SAMPLES};
 use super::shade::{VOID, unlit};
+use super::textures::Textures;
 use crate::light::illuminance::{Meter, Site};
 use crate::render::View;
 
@@ -43,6 +44,7 @@ struct Pixel {
 
 pub(super) fn paint<'l>(
     view: &View<'l>,
+    textures: &Textures,
     plan: Plan,
     meter: &Meter<'l>,
     top: Option<f64>,
@@ -78,7 +80,7 @@ pub(super) fn paint<'l>(
         }
         pixels
     };
-    let pixels = raster::bands(view, plan, measure).concat();
+    let pixels = raster::bands(view, textures, plan, measure).concat();
     let levels = Levels::up_to(top.unwrap_or_else(|| brightest(&pixels)));
 
     let band = |at: usize| pixels.get(at).and_then(|pixel| Some(levels.band(pixel.lux?.into())));

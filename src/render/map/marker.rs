@@ -2,12 +2,11 @@
 
 use std::f64::consts::SQRT_2;
 
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 
 use super::canvas::{Canvas, Colour, distance_to_arrowhead, rgb};
 use super::overhead::Overhead;
 use super::plan::Plan;
-use crate::graph::BasePositionalLight;
 use crate::light::{Light, State};
 use crate::render::View;
 use crate::space::planar::distance_to_segment;
@@ -74,12 +73,7 @@ impl Marker {
                 across => Symbol::Spot(across.normalize()),
             },
         };
-        // An invalid light has no zone, but its location may be sound.
-        let position = light.position().map(DVec3::from).or_else(|| {
-            let space = view.query.lighting.scene().placement(light.branch).space().ok()?;
-            space.position(**BasePositionalLight::new(light.source())?).ok()
-        });
-        let at = position.map(|position| plan.pixel(view.local(position)));
+        let at = view.place_of(light).map(|place| plan.pixel(place));
         Self { symbol, is_on: light.state() == State::On, at }
     }
 }

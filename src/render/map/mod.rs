@@ -12,6 +12,7 @@ mod points;
 mod raster;
 mod shade;
 mod sight;
+mod textures;
 
 use std::io::{self, Write};
 
@@ -25,9 +26,10 @@ use self::plan::Plan;
 use self::points::Squares;
 use self::shade::{Scale, Shader};
 use self::sight::Sight;
-use super::options::{MapOptions, Mode, Perspective};
+use self::textures::Textures;
+use super::options::{Checked, Mode, Perspective};
 use super::{Failure, Picture, View};
-use crate::light::illuminance::Meter;
+use crate::light::illuminance::{self, Meter};
 use crate::light::points::{LightPoints, Observer};
 
 /// The share of the usual exposure that surfaces get behind light points, so that those stand out.
@@ -37,35 +39,34 @@ pub(super) struct Map(Canvas);
 
 impl Map {
     /// It adds to `picture` what the light points take for granted or lack.
-    pub fn new(
-        view: &View<'_>,
-        options: &MapOptions,
-        picture: &mut Picture,
-    ) -> Result<Self, Failure> {
+    pub fn new(view: &View<'_>, options: &Checked, picture: &mut Picture) -> Result<Self, Failure> {
         let (lighting, filter) = (view.query.lighting, &view.query.filter);
         let scene = lighting.scene();
         let points = LightPoints::among(scene, |path| {
             scene.first_branch(path.branch) == view.root && filter.wants_path(path)
         })?;
+        let textures = &Textures::new(view);
+        picture.note(textures.coats.warnings.iter().cloned().collect(), Vec::new());
         let Some(perspective) = &options.perspective else {
             picture.note(points.warnings(), Vec::new());
-            return Self::from_above(view, options, &points);
+            return Self::from_above(view, textures, options, &points);
         };
         let observer = Observer::new(&points, lighting.shadows().unwrap_or_default())?;
         picture.note(observer.warnings(), observer.gaps());
         let sight = Sight::new(view, &observer.look(&perspective.eye)?);
-        Self::from_eye(view, options, perspective, &sight)
+        Self::from_eye(view, textures, options, perspective, &sight)
     }
 
     fn from_above(
         view: &View<'_>,
-        options: &MapOptions,
+        textures: &Textures,
+        options: &Checked,
         points: &LightPoints<'_>,
     ) -> Result<Self, Failure> {
         let positions =
             points.iter().filter_map(|point| Some(view.local(point.position()?.into())));
         let (plan, overhead) = Overhead::plan(view, options, positions)?;
-        let (mut plot, key) = surfaces(view, plan, options, 1.0)?;
+        let (mut plot, key) = surfaces(view, textures, plan, options, 1.0)?;
         let (squares, markers) =
             (Squares::new(view, plan, points), Markers::new(view, plan, &overhead));
         squares.draw(&mut plot);
@@ -77,13 +78,14 @@ impl Map {
 
     fn from_eye(
         view: &View<'_>,
-        options: &MapOptions,
+        textures: &Textures,
+        options: &Checked,
         perspective: &Perspective,
         sight: &Sight,
     ) -> Result<Self, Failure> {
         let aim = Aim::new(view, perspective, options.size, &sight.places)?;
         let brightness = if sight.count() > 0 { BACKDROP } else { 1.0 };
-        let (mut plot, key) = surfaces(view, aim.plan, options, brightness)?;
+        let (mut plot, key) = surfaces(view, textures, aim.plan, options, brightness)?;
         let drawn = sight.draw(&mut plot, aim.plan);
         let header = legend::eye_header(view, &perspective.eye, &aim);
         let key = legend::key(aim.plan, key, Overlay::Sight { sight, drawn });
@@ -97,21 +99,26 @@ impl Map {
 
 fn surfaces(
     view: &View<'_>,
+    textures: &Textures,
     plan: Plan,
-    options: &MapOptions,
+    options: &Checked,
     brightness: f64,
 ) -> Result<(Canvas, Key), Failure> {
-    let shader = Shader::new(view);
+    let shader = Shader::new(view, textures);
     let painted = |scale| (shader.paint(plan, scale), Key::Light(scale));
     Ok(match options.mode {
+        Mode::Colour if view.lights().is_empty() => {
+            painted(Scale::Own { brightness: options.exposure.unwrap_or(brightness.sqrt()) })
+        }
         Mode::Colour => painted(Scale::Colour {
             exposure: options.exposure.unwrap_or_else(|| shader.exposure(plan, brightness)),
         }),
         Mode::Count => painted(Scale::Count),
         Mode::Lux => {
-            let meter = Meter::new(view.query.lighting, &options.meter)
+            let scale = options.lux.into_iter().fold(Default::default(), illuminance::Options::lux);
+            let meter = Meter::new(view.query.lighting, &scale)
                 .map_err(|error| Failure::BadOption(error.cause()))?;
-            let (plot, levels) = lux::paint(view, plan, &meter, options.top);
+            let (plot, levels) = lux::paint(view, textures, plan, &meter, options.top);
             (plot, Key::Lux(levels))
         }
     })

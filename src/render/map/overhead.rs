@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3};
 use super::legend::{HEADER_HEIGHT, KEY_HEIGHT};
 use super::plan::{Plan, Projection};
 use crate::render::View;
-use crate::render::options::{MapOptions, Region};
+use crate::render::options::Checked;
 use crate::space::{Cause, Simplex};
 use crate::wording::{Flag, Rounded};
 
@@ -64,25 +64,11 @@ impl Sheet {
     }
 }
 
-impl Region {
-    /// In the view.
-    fn corners(self, view: &View<'_>) -> Result<[DVec3; 2], RegionError> {
-        let frame = view.query.lighting.scene().frame(view.root).map_err(RegionError::Unplaced)?;
-        let level = frame.coordinate(view.origin).map_or(0.0, |[.., third]| third);
-        let corners = match self {
-            Region::Flat(corners) => corners.map(|[first, second]| [first, second, level]),
-            Region::Solid(corners) => corners,
-        };
-        let [a, b] = corners.map(|corner| frame.point_3d(corner).map_err(RegionError::Unplaced));
-        Ok([a?, b?].map(|point| view.local(point)))
-    }
-}
-
 impl Overhead {
     /// Without a region, it shows the view's geometry and these points.
     pub fn plan(
         view: &View<'_>,
-        options: &MapOptions,
+        options: &Checked,
         points: impl Iterator<Item = DVec3>,
     ) -> Result<(Plan, Self), RegionError> {
         let (sheet, size) = (Sheet::new(view), options.size);
@@ -90,7 +76,11 @@ impl Overhead {
             sheet.bounds(view.simplices.iter().flat_map(Simplex::corners).copied().chain(points));
         let margin = (MARGIN * (scene[1] - scene[0]).max_element()).max(LEAST_SPAN);
         let [low, high] = match options.region {
-            Some(region) => sheet.bounds(region.corners(view)?),
+            Some(region) => sheet.bounds({
+                let frame =
+                    view.query.lighting.scene().frame(view.root).map_err(RegionError::Unplaced)?;
+                region.corners(frame, view.origin)?.map(|corner| view.local(corner))
+            }),
             None => [scene[0] - margin, scene[1] + margin],
         };
         if !(LEAST_SPAN..f64::INFINITY).contains(&(high - low).min_element()) {

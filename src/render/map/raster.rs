@@ -6,6 +6,7 @@ use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use super::plan::{Plan, Projection};
+use super::textures::Textures;
 use crate::render::{Drawn, View};
 use crate::space::Simplex;
 use crate::space::planar::nearest_share;
@@ -36,6 +37,8 @@ const GRAZING: f64 = 100.0;
 pub(super) struct Hit {
     /// An index into [`View::rows`].
     pub row: usize,
+    /// An index into [`View::simplices`], for a surface.
+    pub simplex: usize,
     /// On the primitive, in the view.
     pub point: DVec3,
     pub mark: Mark,
@@ -64,6 +67,7 @@ pub(super) struct Band {
 /// Draws the bands on all cores, and gives what `finish` makes of each, from the top down.
 pub(super) fn bands<T: Send>(
     view: &View<'_>,
+    textures: &Textures,
     plan: Plan,
     finish: impl Fn(Band) -> T + Sync,
 ) -> Vec<T> {
@@ -77,23 +81,28 @@ pub(super) fn bands<T: Send>(
             }
             all => all,
         };
-        simplices.chunks(PIECE).map(move |piece| {
-            let parts = piece.iter().flat_map(|simplex| plan.parts(simplex));
-            let ys = parts.flat_map(|part| {
-                (0..part.corners().len()).map(move |at| plan.pixel(part.corners()[at]).y)
-            });
-            (row, piece, lines_near(ys, POINT_RADIUS + RIM))
-        })
+        (drawn.simplices.start..).step_by(PIECE).zip(simplices.chunks(PIECE)).map(
+            move |(first, piece)| {
+                let parts = piece.iter().flat_map(|simplex| plan.parts(simplex));
+                let ys = parts.flat_map(|part| {
+                    (0..part.corners().len()).map(move |at| plan.pixel(part.corners()[at]).y)
+                });
+                (row, first, piece, lines_near(ys, POINT_RADIUS + RIM))
+            },
+        )
     };
     let pieces: Vec<_> = view.rows.par_iter().enumerate().flat_map_iter(pieces).collect();
     let tolerance = COPLANAR * view.bounds[0].distance(view.bounds[1]);
     let draw = |top: usize| {
         let lines = top * SAMPLES..(top + BAND).min(plan.height) * SAMPLES;
         let mut band = Band { plan, hits: vec![None; lines.len() * plan.width], lines, tolerance };
-        for (row, piece, extent) in &pieces {
+        for (row, first, piece, extent) in &pieces {
             if !band.within(extent.clone()).is_empty() {
-                let parts = piece.iter().flat_map(|simplex| plan.parts(simplex));
-                parts.for_each(|part| band.draw(*row, &part));
+                for (index, simplex) in (*first..).zip(*piece) {
+                    let holes = textures.holes(view, index);
+                    let is_hole = |point| holes.as_ref().is_some_and(|holes| holes(point));
+                    plan.parts(simplex).for_each(|part| band.draw([*row, index], &part, is_hole));
+                }
             }
         }
         finish(band)
@@ -102,7 +111,12 @@ pub(super) fn bands<T: Send>(
 }
 
 impl Band {
-    fn draw(&mut self, row: usize, simplex: &Simplex) {
+    fn draw(
+        &mut self,
+        place @ [row, _]: [usize; 2],
+        simplex: &Simplex,
+        is_hole: impl Fn(DVec3) -> bool,
+    ) {
         // Points and lines are raised by their radius, so that sloping ground does not bury them.
         match *simplex {
             Simplex::Point([at]) => self.stroke(row, [at; 2], POINT_RADIUS, POINT_RADIUS),
@@ -118,12 +132,18 @@ impl Band {
                         normal.z
                     }
                 };
-                self.fill(row, corners, normal * facing.signum());
+                self.fill(place, corners, normal * facing.signum(), is_hole);
             }
         }
     }
 
-    fn fill(&mut self, row: usize, corners: [DVec3; 3], normal: DVec3) {
+    fn fill(
+        &mut self,
+        [row, simplex]: [usize; 2],
+        corners: [DVec3; 3],
+        normal: DVec3,
+        is_hole: impl Fn(DVec3) -> bool,
+    ) {
         let mut corners = corners.map(|point| (self.plan.pixel(point), self.plan.even(point)));
         // Neighbours then walk a shared edge the same way, so no sample falls between them.
         corners.sort_by(|a, b| a.0.y.total_cmp(&b.0.y));
@@ -142,7 +162,13 @@ impl Band {
             for (column, x) in self.columns(line, left.0..right.0) {
                 let point = self.plan.point(left.1 + step * (x - left.0));
                 let nearness = self.plan.nearness(point);
-                self.put(line, column, Hit { row, point, mark: Mark::Surface(normal), nearness });
+                if !is_hole(point) {
+                    self.put(
+                        line,
+                        column,
+                        Hit { row, simplex, point, mark: Mark::Surface(normal), nearness },
+                    );
+                }
             }
         }
     }
@@ -170,7 +196,7 @@ impl Band {
                     _ => continue,
                 };
                 let nearness = self.plan.nearness(point) + lift;
-                self.put(line, column, Hit { row, point, mark, nearness });
+                self.put(line, column, Hit { row, simplex: usize::MAX, point, mark, nearness });
             }
         }
     }

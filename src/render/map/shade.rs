@@ -2,11 +2,12 @@
 
 use std::sync::OnceLock;
 
-use glam::DVec3;
+use glam::{DVec3, DVec4};
 
 use super::canvas::{Canvas, Colour, rgb};
 use super::plan::Plan;
 use super::raster::{self, Band, Hit, Mark, SAMPLES};
+use super::textures::Textures;
 use crate::light::{Emitter, Light};
 use crate::render::View;
 
@@ -34,12 +35,19 @@ const RUN: usize = 32;
 
 #[derive(Clone, Copy)]
 pub(super) enum Scale {
-    Colour { exposure: f64 },
+    Colour {
+        exposure: f64,
+    },
     Count,
+    /// For a scene without lights.
+    Own {
+        brightness: f64,
+    },
 }
 
 pub(super) struct Shader<'v> {
     view: &'v View<'v>,
+    textures: &'v Textures,
     /// For each row that has been seen, the lights that affect it.
     lamps: Vec<OnceLock<Box<[Lamp<'v>]>>>,
 }
@@ -48,20 +56,22 @@ pub(super) struct Shader<'v> {
 struct Lamp<'v> {
     light: &'v Light<'v>,
     emitter: &'v Emitter,
-    /// Its ambient and its diffuse colour, each times the row's colour.
-    reflected: [DVec3; 2],
+    /// Its ambient and its diffuse colour.
+    colours: [DVec3; 2],
 }
 
 /// The light on one sample.
 #[derive(Clone, Copy, Default)]
 struct Lit {
     count: usize,
+    /// The colour of the surface there.
+    own: DVec3,
     reflected: DVec3,
 }
 
 impl<'v> Shader<'v> {
-    pub fn new(view: &'v View<'v>) -> Self {
-        Self { view, lamps: vec![OnceLock::new(); view.rows.len()] }
+    pub fn new(view: &'v View<'v>, textures: &'v Textures) -> Self {
+        Self { view, textures, lamps: vec![OnceLock::new(); view.rows.len()] }
     }
 
     /// Metered on a small picture. It has two digits, so the one in the legend can be typed back.
@@ -78,7 +88,9 @@ impl<'v> Shader<'v> {
             levels.retain(|level| level.is_normal());
             levels
         };
-        let mut levels = raster::bands(self.view, plan.coarser(plan.width / 256), levels).concat();
+        let mut levels =
+            raster::bands(self.view, self.textures, plan.coarser(plan.width / 256), levels)
+                .concat();
         if levels.is_empty() {
             return 1.0;
         }
@@ -96,15 +108,16 @@ impl<'v> Shader<'v> {
             for (line, hits) in band.lines.clone().zip(band.hits.chunks(plan.width)) {
                 let sums = &mut sums[(line - band.lines.start) / SAMPLES * plan.width..];
                 self.light(hits, |x, hit, lit| {
-                    let (own, at) = (self.view.rows[hit.row].colour.into(), [x, line / SAMPLES]);
-                    let colour = scale.colour(lit).unwrap_or_else(|| unlit(own, hit.mark, at));
+                    let at = [x, line / SAMPLES];
+                    let colour =
+                        scale.colour(lit, hit.mark).unwrap_or_else(|| unlit(lit.own, hit.mark, at));
                     let dimming = if let Mark::Rim = hit.mark { 0.5 } else { 1.0 };
                     sums[x] += colour * dimming - VOID;
                 });
             }
             Canvas::of(plan.width, sums.into_iter().map(|sum| sum / SAMPLES as f64))
         };
-        let bands = raster::bands(self.view, plan, pixels);
+        let bands = raster::bands(self.view, self.textures, plan, pixels);
         bands.into_iter().fold(Canvas::of(plan.width, []), Canvas::above)
     }
 
@@ -126,7 +139,10 @@ impl<'v> Shader<'v> {
                 light.is_none_or(|it| it.position.distance(points[0]) <= it.radius + spread)
             }));
             for ((index, hit), &point) in (start..).zip(run.iter().flatten()).zip(&points) {
-                take(index, hit, self.lit(point, hit.mark, &near));
+                let own =
+                    self.textures.colour(self.view, hit.simplex, hit.point).map(DVec4::truncate);
+                let own = own.unwrap_or(self.view.rows[row].colour.into());
+                take(index, hit, self.lit(point, hit.mark, own, &near));
             }
         }
     }
@@ -135,17 +151,15 @@ impl<'v> Shader<'v> {
         self.lamps[row].get_or_init(|| {
             let drawn = &self.view.rows[row];
             let lamps = drawn.row.lights().into_iter().flatten().filter_map(|light| {
-                let colours = light.colours();
-                let reflected = [colours.ambient, colours.diffuse]
-                    .map(|it| DVec3::from(it) * DVec3::from(drawn.colour));
-                Some(Lamp { light, emitter: light.emitter.as_ref().ok()?, reflected })
+                let colours = [light.colours().ambient, light.colours().diffuse].map(DVec3::from);
+                Some(Lamp { light, emitter: light.emitter.as_ref().ok()?, colours })
             });
             lamps.collect()
         })
     }
 
     /// With shadows, diffuse light needs a free way to the side that is seen. Ambient light does not.
-    fn lit(&self, point: DVec3, mark: Mark, lamps: &[&Lamp<'_>]) -> Lit {
+    fn lit(&self, point: DVec3, mark: Mark, own: DVec3, lamps: &[&Lamp<'_>]) -> Lit {
         let lighting = self.view.query.lighting;
         let visible = |lamp: &Lamp<'_>| {
             let way = lamp.emitter.way_from(point);
@@ -154,13 +168,13 @@ impl<'v> Shader<'v> {
                 _ => lighting.visible(lamp.light, way).unwrap_or(0.0),
             }
         };
-        let mut lit = Lit::default();
+        let mut lit = Lit { own, ..Lit::default() };
         for lamp in lamps {
             let Some(factor) = lamp.emitter.factor_at(point) else { continue };
             let ([ambient, diffuse], share) =
-                (lamp.reflected, if lighting.has_shadows() { visible(lamp) } else { 1.0 });
+                (lamp.colours, if lighting.has_shadows() { visible(lamp) } else { 1.0 });
             lit.count += usize::from(share > 0.0);
-            lit.reflected += (ambient + diffuse * share).max(DVec3::ZERO) * factor;
+            lit.reflected += ((ambient + diffuse * share) * own).max(DVec3::ZERO) * factor;
         }
         lit
     }
@@ -168,8 +182,16 @@ impl<'v> Shader<'v> {
 
 impl Scale {
     /// None if no light reaches the sample.
-    fn colour(self, lit: Lit) -> Option<Colour> {
+    fn colour(self, lit: Lit, mark: Mark) -> Option<Colour> {
         match self {
+            Scale::Own { brightness } => {
+                let relief = if let Mark::Surface(normal) = mark {
+                    0.2 * (normal.y - normal.x + normal.z - 1.0)
+                } else {
+                    0.0
+                };
+                Some((lit.own * brightness * (1.0 + relief)).clamp(Colour::ZERO, Colour::ONE))
+            }
             Scale::Colour { exposure } => (lit.count > 0 || lit.reflected != DVec3::ZERO)
                 .then(|| tone(lit.reflected * exposure)),
             Scale::Count => COUNTS.iter().rfind(|class| class.0 <= lit.count).map(|class| class.2),

@@ -8,6 +8,9 @@ use crate::render::{Failure, View};
 use crate::scene::BranchId;
 use crate::space::gap;
 
+/// Of more lights than this, the page has only those that reach its geometry or have no place.
+const MANY: usize = 20_000;
+
 /// The page names each by its place here. Both lists are in the scene's order.
 pub(super) struct Contents<'v> {
     pub lights: Vec<&'v Light<'v>>,
@@ -17,7 +20,7 @@ pub(super) struct Contents<'v> {
 impl<'v> Contents<'v> {
     pub fn new(view: &'v View<'v>) -> Result<Self, Failure> {
         let mut lights: Vec<_> = view.lights().iter().collect();
-        if lights.len() > limits::PAGE_LIGHTS.size() {
+        if lights.len() > limits::PAGE_LIGHTS.size().min(MANY) {
             lights.retain(|light| {
                 light.position().map(|at| gap(view.bounds, view.local(at.into()))) <= light.radius()
             });

@@ -4,18 +4,33 @@
 
 use std::borrow::Cow;
 
+use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::contents::Contents;
 use super::findings::Findings;
-use super::light::LightData;
+use super::light::{FieldSets, LightData};
+use super::points::{Fitting, fittings};
 use super::rows::{Geometry, Rows, geometry};
 use super::scopes::{ScopeVerdicts, Verdict};
+use super::skin::{Skin, Texture};
+use super::states::Shot;
 use crate::graph::{Id, Srf};
+use crate::light::Shadows;
+use crate::lint;
 use crate::render::{Failure, View};
-use crate::scene::BranchId;
+use crate::scene::{BranchId, Scene};
 use crate::schema::Class;
 
+/// What all the states of a page share.
+pub(super) struct Common<'d> {
+    pub findings: lint::Findings<'d>,
+    pub shadows: Shadows,
+    /// What a light's factor of 1 stands for.
+    pub lux: f64,
+}
+
+/// One state.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Data<'v> {
@@ -29,8 +44,8 @@ pub(super) struct Data<'v> {
     origin: [f64; 3],
     axes: [f64; 9],
     bounds: [[f64; 3]; 2],
-    warnings: &'v [String],
-    gaps: &'v [String],
+    pub warnings: Vec<String>,
+    gaps: Vec<String>,
     /// Points, segments and triangles.
     geometry: [Geometry; 3],
     rows: Rows<'v>,
@@ -40,6 +55,11 @@ pub(super) struct Data<'v> {
     scopes: Vec<Vec<[u32; 2]>>,
     verdicts: Vec<Verdict>,
     lights: Vec<LightData<'v>>,
+    field_sets: Vec<Vec<(String, String)>>,
+    lux_scale: f64,
+    fittings: Vec<Fitting>,
+    skin: Skin,
+    textures: Vec<Texture>,
     #[serde(flatten)]
     findings: Findings,
 }
@@ -56,11 +76,7 @@ struct Branch<'v> {
 }
 
 impl<'v> Data<'v> {
-    pub fn new(
-        view: &'v View<'v>,
-        warnings: &'v [String],
-        gaps: &'v [String],
-    ) -> Result<Self, Failure> {
+    pub fn new(view: &'v View<'v>, common: &Common<'_>) -> Result<Self, Failure> {
         let (lighting, contents) = (view.query.lighting, Contents::new(view)?);
         let scene = lighting.scene();
         let (rows, scopes) = (Rows::new(view, &contents)?, ScopeVerdicts::new(view, &contents)?);
@@ -75,6 +91,12 @@ impl<'v> Data<'v> {
                 scope: scopes.of(id),
             }
         };
+        let mut warnings: IndexSet<_> = view.warnings().into_iter().collect();
+        let single = Scene::new(scene.document(), &scene.options().clone().with_single_branches())?;
+        let (skin, textures) = Skin::new(view, &contents, &single, &mut warnings);
+        let mut sets = FieldSets::new();
+        let light = |&light| LightData::new(view, &contents, common, light, &mut sets);
+        let lights = contents.lights.iter().map(light).collect();
         Ok(Self {
             schema: "sedris.view/1",
             file: lighting
@@ -89,19 +111,25 @@ impl<'v> Data<'v> {
             origin: view.origin.into(),
             axes: view.compass.axes.to_cols_array(),
             bounds: view.bounds.map(Into::into),
-            warnings,
-            gaps,
+            warnings: warnings.into_iter().collect(),
+            gaps: view.gaps(),
             geometry: geometry(view),
             rows,
             branches: contents.branches.iter().map(branch).collect(),
             scopes: scopes.runs.into_iter().collect(),
             verdicts: scopes.verdicts.into_iter().collect(),
-            lights: contents
-                .lights
-                .iter()
-                .map(|light| LightData::new(view, &contents, light))
-                .collect(),
-            findings: Findings::new(view, &contents),
+            lights,
+            field_sets: sets.into_iter().collect(),
+            lux_scale: common.lux,
+            fittings: fittings(view)?,
+            skin,
+            textures,
+            findings: Findings::new(view, &contents, &common.findings),
         })
+    }
+
+    pub fn shot(self) -> Result<Shot, Failure> {
+        let parts = serde_json::to_string(&self).and_then(|json| serde_json::from_str(&json));
+        Ok(Shot { parts: parts.map_err(std::io::Error::from)?, exposure: self.rows.exposure() })
     }
 }

@@ -37,9 +37,8 @@ enum Place {
 
 impl Findings {
     /// A finding's place is that of the last object on its path that is in the view.
-    pub fn new(view: &View<'_>, contents: &Contents<'_>) -> Self {
+    pub fn new(view: &View<'_>, contents: &Contents<'_>, all: &lint::Findings<'_>) -> Self {
         let places = places(view, contents);
-        let all = lint::check(view.query.lighting.scene().document(), &lint::Options::default());
         let listed = all.iter().take(limits::PAGE_FINDINGS.size()).map(|finding| {
             let mut upward = finding.path().objects.into_iter().rev();
             Finding {

@@ -1,8 +1,10 @@
 //! A light as the page is told it: what to say about it, and the numbers that its shader needs.
 
+use indexmap::IndexSet;
 use serde::Serialize;
 
 use super::contents::Contents;
+use super::data::Common;
 use crate::graph::{Fade, Id, Law};
 use crate::light::{Colours, DropOff, Emitter, Falloff, Light, State};
 use crate::render::View;
@@ -24,11 +26,26 @@ pub(super) struct LightData<'v> {
     switch: Option<String>,
     /// The first branch that has it as a component.
     branch: usize,
-    /// Names and values, as text.
-    fields: Vec<(String, String)>,
+    /// An index into the sets of fields.
+    fields: usize,
     colours: Colours,
+    /// At a factor of 1.
+    lux: Lux,
+    /// What is within so many metres of it lets its light pass. Null if it casts no shadows.
+    near: Option<f64>,
+    /// An invalid light may have one too.
+    position: Option<[f64; 3]>,
     /// Null if it is invalid.
     zone: Option<Zone>,
+}
+
+/// Names and values, as text. The placements of a light share theirs.
+pub(super) type FieldSets = IndexSet<Vec<(String, String)>>;
+
+#[derive(Serialize)]
+struct Lux {
+    ambient: f64,
+    diffuse: f64,
 }
 
 #[derive(Serialize)]
@@ -61,7 +78,15 @@ struct BeamData {
 }
 
 impl<'v> LightData<'v> {
-    pub fn new(view: &View<'v>, contents: &Contents<'v>, light: &'v Light<'v>) -> Self {
+    pub fn new(
+        view: &View<'v>,
+        contents: &Contents<'v>,
+        common: &Common<'_>,
+        light: &'v Light<'v>,
+        sets: &mut FieldSets,
+    ) -> Self {
+        let lighting = view.query.lighting;
+        let [ambient, diffuse] = light.lux(lighting.scene(), common.lux);
         let source = light.source();
         let own = [source]
             .into_iter()
@@ -85,8 +110,11 @@ impl<'v> LightData<'v> {
             cause: light.fault().map(ToString::to_string),
             switch: view.query.switch(light).map(ToString::to_string),
             branch: contents.branch(light.branch),
-            fields,
+            fields: sets.insert_full(fields).0,
             colours: light.colours(),
+            lux: Lux { ambient, diffuse },
+            near: common.shadows.near_to(light, lighting.scene()),
+            position: view.place_of(light).map(Into::into),
             zone: light.emitter.as_ref().ok().map(|emitter| Zone::new(view, emitter)),
         }
     }

@@ -1,20 +1,18 @@
 //! The rows and their geometry. They are many, so their numbers are packed.
 
-use base64::prelude::{BASE64_STANDARD, Engine};
 use glam::DVec3;
 use indexmap::IndexSet;
 use rayon::prelude::*;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::contents::Contents;
+use super::packed::Packed;
 use crate::graph::Id;
+use crate::light::{Colours, Emitter, Light};
 use crate::limits;
 use crate::render::{Failure, View};
 use crate::schema::Class;
-
-/// Little-endian numbers, in base 64.
-#[derive(Default)]
-struct Packed(Vec<u8>);
+use crate::space::Simplex;
 
 #[derive(Default, Serialize)]
 pub(super) struct Geometry {
@@ -42,6 +40,9 @@ pub(super) struct Rows<'v> {
     pair_lights: Packed,
     /// 32-bit floats: the factor at the brightest point, or −1 if the row is outside the cone.
     pair_factors: Packed,
+    /// Of each surface that is lit, the most that one light gives it.
+    #[serde(skip)]
+    peaks: Vec<f64>,
 }
 
 impl<'v> Rows<'v> {
@@ -52,12 +53,18 @@ impl<'v> Rows<'v> {
             let in_range: Vec<_> =
                 chunk.par_iter().map(|drawn| drawn.row.in_range().unwrap_or_default()).collect();
             for (drawn, in_range) in chunk.iter().zip(in_range) {
+                let peak =
+                    in_range.iter().filter_map(|&(light, factor)| Some(strength(light, factor?)));
+                let has_area =
+                    matches!(view.simplices.get(drawn.simplices.start), Some(Simplex::Triangle(_)));
+                rows.peaks
+                    .extend(peak.reduce(f64::max).filter(|peak| has_area && peak.is_normal()));
                 for (light, factor) in in_range
                     .into_iter()
                     .filter_map(|(light, factor)| Some((contents.light(light.index)?, factor)))
                 {
                     rows.pair_lights.integer(light);
-                    rows.pair_factors.real(factor.unwrap_or(-1.0));
+                    rows.pair_factors.reals([factor.unwrap_or(-1.0)]);
                     pairs += 1;
                 }
                 let primitive = drawn.row.primitive();
@@ -71,6 +78,22 @@ impl<'v> Rows<'v> {
         }
         Ok(Self { class_names: classes.into_iter().collect(), ..rows })
     }
+
+    /// It brings all but the brightest few lit rows within range.
+    pub fn exposure(&self) -> Option<f64> {
+        let (mut peaks, rank) = (self.peaks.clone(), self.peaks.len() * 4 / 5);
+        (!peaks.is_empty()).then(|| peaks.select_nth_unstable_by(rank, f64::total_cmp).1.recip())
+    }
+}
+
+/// Light that falls everywhere counts more, so that it stays a middle tone and pools show on it.
+/// A lamp's own housing counts as if it were a metre away.
+fn strength(light: &Light<'_>, factor: f64) -> f64 {
+    let Colours { ambient, diffuse, .. } = light.colours();
+    let strongest = (DVec3::from(ambient) + DVec3::from(diffuse)).max_element().max(0.0);
+    let ranged = light.emitter.as_ref().ok().and_then(Emitter::ranged);
+    strongest
+        * ranged.map_or(3.0 * factor, |it| factor.min(it.falloff.at(it.radius.min(2.0) / 2.0)))
 }
 
 /// Points, segments and triangles.
@@ -81,25 +104,9 @@ pub(super) fn geometry(view: &View<'_>) -> [Geometry; 3] {
             view.simplices[drawn.simplices.clone()].iter().map(|simplex| simplex.corners())
         {
             let kind = &mut kinds[corners.len() - 1];
-            corners.iter().flat_map(DVec3::to_array).for_each(|number| kind.corners.real(number));
+            kind.corners.reals(corners.iter().flat_map(DVec3::to_array));
             kind.rows.integer(row);
         }
     }
     kinds
-}
-
-impl Packed {
-    fn integer(&mut self, number: usize) {
-        self.0.extend((number as u32).to_le_bytes());
-    }
-
-    fn real(&mut self, number: f64) {
-        self.0.extend((number as f32).to_le_bytes());
-    }
-}
-
-impl Serialize for Packed {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&BASE64_STANDARD.encode(&self.0))
-    }
 }

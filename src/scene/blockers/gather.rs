@@ -221,7 +221,7 @@ impl<'s> Gatherer<'s> {
         }
         let surfaces = self.scene.surfaces(owner.branch, primitive, space?)?;
         owner.branch = self.scene.placement(owner.branch).first_branch;
-        for surface in surfaces.into_iter().filter(blocks) {
+        for surface in surfaces.into_iter().filter(Surface::blocks) {
             if primitive.class() == Class::VolumeObject {
                 let translucency = 1.0 - surface.paint().map_or(1.0, |paint| paint.opacity);
                 found.solids.push(Solid { shape: surface.shape, owner, translucency });
@@ -248,9 +248,12 @@ impl<'s> Gatherer<'s> {
     }
 }
 
-fn blocks(surface: &Surface<'_>) -> bool {
-    let is_token = ["BACKDROP_SKY", "FOOTPRINT"].into_iter().any(|flag| surface.is_flagged(flag));
-    surface.is_present() && !is_token && !surface.look.is_light_point
+impl Surface<'_> {
+    /// Whether it is among what blocks light, if it has an area.
+    pub(crate) fn blocks(&self) -> bool {
+        let is_token = ["BACKDROP_SKY", "FOOTPRINT"].into_iter().any(|flag| self.is_flagged(flag));
+        self.is_present() && !is_token && !self.look.is_light_point
+    }
 }
 
 impl Found {

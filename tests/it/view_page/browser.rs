@@ -8,6 +8,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::Page;
 use crate::support::project;
 
 pub struct Browser {
@@ -73,5 +74,48 @@ impl Drop for Browser {
     fn drop(&mut self) {
         // Waiting closes the driver's input, at which it closes Chromium.
         self.driver.wait().ok();
+    }
+}
+
+/// The page's own controls.
+impl Browser {
+    pub fn open(page: &Page) -> Self {
+        let mut browser = Self::start(&page.path(), &[]);
+        assert_eq!(browser.act(json!(["open"])), "ready");
+        browser
+    }
+
+    pub fn look_down(&mut self) {
+        self.evaluate("sedris.set({markers: false})");
+        self.evaluate("sedris.lookDown()");
+    }
+
+    pub fn project(&mut self, point: &Value) -> [f64; 2] {
+        serde_json::from_value(self.evaluate(&format!("sedris.project({point})"))).unwrap()
+    }
+
+    /// Gives the selection.
+    pub fn click_point(&mut self, point: &Value) -> Value {
+        let [x, y] = self.project(point);
+        self.act(json!(["clickAt", x, y]));
+        self.evaluate("sedris.selection()")
+    }
+
+    /// Gives the selection.
+    pub fn click_entry(&mut self, list: &str, text: &str) -> Value {
+        self.act(json!(["click", format!("{list} button"), text]));
+        self.evaluate("sedris.selection()")
+    }
+
+    pub fn search(&mut self, list: &str, text: &str) -> Vec<String> {
+        self.act(json!(["fill", "#search", text]));
+        self.texts(&format!("{list} button"))
+    }
+
+    pub fn assert_details(&mut self, phrases: &[&str]) {
+        let details = self.texts("#details").concat();
+        for phrase in phrases {
+            assert!(details.contains(phrase), "{phrase:?} is not in: {details}");
+        }
     }
 }

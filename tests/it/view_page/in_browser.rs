@@ -16,49 +16,6 @@ const GEODETIC: &str = "tests/data/view/geodetic.drm";
 /// Out of 255. A pixel's centre is up to half a pixel from the point that is sampled.
 const TOLERANCE: f64 = 3.0;
 
-/// The page's own controls.
-impl Browser {
-    fn open(page: &Page) -> Self {
-        let mut browser = Self::start(&page.path(), &[]);
-        assert_eq!(browser.act(json!(["open"])), "ready");
-        browser
-    }
-
-    fn look_down(&mut self) {
-        self.evaluate("sedris.set({markers: false})");
-        self.evaluate("sedris.lookDown()");
-    }
-
-    fn project(&mut self, point: &Value) -> [f64; 2] {
-        serde_json::from_value(self.evaluate(&format!("sedris.project({point})"))).unwrap()
-    }
-
-    /// Gives the selection.
-    fn click_point(&mut self, point: &Value) -> Value {
-        let [x, y] = self.project(point);
-        self.act(json!(["clickAt", x, y]));
-        self.evaluate("sedris.selection()")
-    }
-
-    /// Gives the selection.
-    fn click_entry(&mut self, list: &str, text: &str) -> Value {
-        self.act(json!(["click", format!("{list} button"), text]));
-        self.evaluate("sedris.selection()")
-    }
-
-    fn search(&mut self, list: &str, text: &str) -> Vec<String> {
-        self.act(json!(["fill", "#search", text]));
-        self.texts(&format!("{list} button"))
-    }
-
-    fn assert_details(&mut self, phrases: &[&str]) {
-        let details = self.texts("#details").concat();
-        for phrase in phrases {
-            assert!(details.contains(phrase), "{phrase:?} is not in: {details}");
-        }
-    }
-}
-
 #[test]
 #[ignore = "needs Chromium, and Playwright in tools/browser"]
 fn the_driver_notices_errors_and_requests() {

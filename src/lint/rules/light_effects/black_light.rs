@@ -16,8 +16,7 @@ fn check(object: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     let Some(light) = LightSource::new(object) else { return };
     let is_black = |colour: Option<ColourData<'_>>| {
         colour.is_some_and(|colour| {
-            colour.component(Class::ControlLink).is_none()
-                && colour.to_rgb(colour.coordinates()) == [0.0; 3]
+            colour.component(Class::ControlLink).is_none() && colour.rgb() == [0.0; 3]
         })
     };
     let colours = [light.ambient_colour(), light.diffuse_colour(), light.specular_colour()];

@@ -1,6 +1,6 @@
 // A camera that orbits a target, with z up. Pixels are CSS pixels from the canvas's top left.
 
-/** The tangent of half the vertical field of view. */
+/** The tangent of half the field of view, across the shorter side. */
 const FIELD = 0.3;
 /** The share of the canvas that framed things fill. */
 const FILL = 0.9;
@@ -28,13 +28,21 @@ class Camera {
 
   /** Pixels for each metre, one metre from the eye. */
   get focal() {
-    return this.height / 2 / FIELD;
+    return Math.min(this.width, this.height) / 2 / FIELD;
+  }
+
+  get eye() {
+    return along(this.target, this.axes[2], this.distance);
+  }
+
+  /** Zooming comes no nearer to the target than this, but pushes it ahead, and so passes through walls. */
+  get closest() {
+    return Math.min(this.scene.size / 20, 1.5);
   }
 
   /** As far out as the scene allows, since that is what gives the depth buffer its precision. */
   get near() {
-    const eye = along(this.target, this.axes[2], this.distance);
-    return Math.max(this.scene.gapTo(eye) / 2, this.distance / 100);
+    return Math.max(this.scene.gapTo(this.eye) / 2, this.distance / 100);
   }
 
   /** @param {Angles} angles */
@@ -44,6 +52,13 @@ class Camera {
     const [sin, cos] = [Math.sin(yaw), Math.cos(yaw)];
     const [rise, run] = [Math.sin(this.pitch), Math.cos(this.pitch)];
     this.axes = [[cos, sin, 0], [-sin * rise, cos * rise, run], [sin * run, -cos * run, rise]];
+  }
+
+  /** @param {Vector} eye @param {Vector} target */
+  look(eye, target) {
+    const [x, y, z] = minus(eye, target);
+    Object.assign(this, { target, distance: between(eye, target) || this.distance });
+    this.turnTo({ yaw: Math.atan2(x, -y), pitch: Math.atan2(z, Math.hypot(x, y)) });
   }
 
   /** An object is seen from the side. Terrain is seen from higher up, from where it shows largest. */
@@ -76,7 +91,8 @@ class Camera {
 
   /** Scales the distance, and keeps what is at `pixel` there. @param {number} scale @param {number[]} pixel */
   zoom(scale, pixel = [this.width / 2, this.height / 2]) {
-    const distance = clamp(this.distance * scale, this.scene.size * 1e-5, this.scene.size * 100);
+    this.focus(Math.max(this.distance, this.closest));
+    const distance = Math.min(this.distance * scale, this.scene.size * 100);
     const anchor = this.pointAt(pixel, this.distance);
     this.target = along(anchor, minus(this.target, anchor), distance / this.distance);
     this.distance = distance;
@@ -116,6 +132,12 @@ class Camera {
   see(point) {
     const [right, up, back] = intoAxes(this.axes, minus(point, this.target));
     return [right, up, this.distance - back];
+  }
+
+  /** Whether a point is within the picture. @param {Vector} point */
+  shows(point) {
+    const [right, up, depth] = this.see(point);
+    return 2 * this.focal * Math.max(Math.abs(right) / this.width, Math.abs(up) / this.height) < depth;
   }
 
   /** The pixel of what `see` gives. @param {Vector} seen */

@@ -6,10 +6,12 @@
  * @typedef {{kind: "ball", position: Vector, radius: number, falloff: Falloff, beam: ?Beam}} Ball
  * @typedef {{kind: "infinite", direction: Vector, factor: number}} Infinite
  * @typedef {{id: string, class: string, label: ?string}} Named
- * @typedef {Named & {
- *   via: string[], state: "on" | "off" | "invalid", assumed: boolean, cause: ?string,
- *   switch: ?string, branch: number, fields: [string, string][], zone: Ball | Infinite | null,
+ * @typedef {Named & {via: string[]}} Placed
+ * @typedef {Placed & {
+ *   state: "on" | "off" | "invalid", assumed: boolean, cause: ?string,
+ *   switch: ?string, branch: number, fields: number, position: ?Vector, zone: Ball | Infinite | null,
  *   colours: {ambient: Vector, diffuse: Vector, specular: Vector},
+ *   lux: {ambient: number, diffuse: number}, near: ?number,
  * }} Light
  * @typedef {Named & {parent: ?number, scope: ?number}} Branch
  * @typedef {{reason: string, by?: ?number, branch?: number}} Verdict
@@ -25,6 +27,12 @@
  *     pairEnds: string, pairLights: string, pairFactors: string,
  *   },
  *   branches: Branch[], scopes: number[][][], verdicts: Verdict[], lights: Light[],
+ *   fieldSets: [string, string][][], luxScale: number, fittings: Fitting[],
+ *   skin: {
+ *     looks: Look[], lookIndices: string, uvs: string,
+ *     screens: string, screenOwners: string, ownerNames: string[],
+ *   },
+ *   textures: {width: number, height: number, texels: string}[],
  *   findings: Finding[], findingCount: number,
  * }} Data
  */
@@ -40,10 +48,10 @@ function unpack(base64) {
 /** @type {(light: Light) => ?Ball} */
 const ballOf = ({ zone }) => (zone?.kind === "ball" ? zone : null);
 
-/** What a light adds for each unit of its factor. @type {(light: Light) => Vector} */
-const shineOf = ({ colours }) => along(colours.ambient, colours.diffuse, 1);
-
 class Scene {
+  /** @type {?Blockers} */
+  #blockers = null;
+
   /** @param {Data} data */
   constructor(data) {
     const { rows } = data;
@@ -57,6 +65,9 @@ class Scene {
       corners: new Float32Array(unpack(kind.corners)),
       rows: new Uint32Array(unpack(kind.rows)),
     }));
+    /** How far a corner's 32 bits may put it from its true place. */
+    this.rounding = 2e-7 * this.size;
+    this.skin = new Skin(data, this.geometry[2].corners);
     this.rowCount = rows.ids.length;
     this.classes = new Uint8Array(unpack(rows.classes));
     this.branches = new Uint32Array(unpack(rows.branches));
@@ -65,6 +76,11 @@ class Scene {
     this.pairLights = new Uint32Array(unpack(rows.pairLights));
     this.pairFactors = new Float32Array(unpack(rows.pairFactors));
     this.unlit = this.rowsWhere((row) => this.lightsOf(row).length === 0);
+  }
+
+  /** Made when first needed, since that takes a second or two in the largest pages. */
+  get blockers() {
+    return (this.#blockers ??= new Blockers(this.skin, this.rounding));
   }
 
   /** A point in the scene's metres, in the view's. @param {Vector} point */
@@ -77,11 +93,44 @@ class Scene {
     return fromAxes(this.data.origin, this.axes, point);
   }
 
-  /** @param {number} row @returns {Named} */
+  /** @param {number} row @returns {Placed} */
   primitive(row) {
     const { ids, classNames } = this.data.rows;
     const { label } = this.data.branches[this.branches[row]];
-    return { id: ids[row], class: classNames[this.classes[row]], label };
+    const path = this.pathTo(this.branches[row]).map((branch) => this.data.branches[branch]);
+    const via = path.filter((branch) => branch.class === "Geometry Model Instance").map(({ id }) => id);
+    return { id: ids[row], class: classNames[this.classes[row]], label, via };
+  }
+
+  /** The name of the primitive that has a triangle of the skin. @param {number} triangle */
+  ownerOf(triangle) {
+    const [{ rows }, { screenOwners, ownerNames }] = [this.geometry[2], this.data.skin];
+    if (triangle >= rows.length) return ownerNames[new Uint32Array(unpack(screenOwners))[triangle - rows.length]];
+    const primitive = this.primitive(rows[triangle]);
+    return [nameOf(primitive), ...primitive.via.slice(-1)].join(" in ");
+  }
+
+  /** What hides a point from an eye, below a cut. @param {Vector} point @param {Vector} eye @param {number} ceiling */
+  hider(point, eye, ceiling) {
+    const kept = eye[2] > ceiling ? (ceiling - point[2]) / (eye[2] - point[2]) : 1;
+    return this.blockers.passing({ start: point, way: unit(minus(eye, point)) }, kept * between(eye, point)).stop;
+  }
+
+  /** The place here that is the same as one in another state. @param {Place} place @param {Scene} other @returns {?Place} */
+  counterpart({ row, light, branch }, other) {
+    /** @type {(count: number, index: number, itemOf: (scene: Scene, at: number) => unknown) => number | undefined} */
+    const find = (count, index, itemOf) => {
+      const key = String(itemOf(other, index));
+      return [index, ...Array(count).keys()].find((at) => at < count && String(itemOf(this, at)) === key);
+    };
+    /** @type {(scene: Scene, last: number) => string[]} */
+    const path = (scene, last) => scene.pathTo(last).map((at) => scene.data.branches[at].id);
+    const place = row !== undefined
+      ? { row: find(this.rowCount, row, (it, at) => [it.data.rows.ids[at], path(it, it.branches[at])]) }
+      : light !== undefined
+        ? { light: find(this.lights.length, light, (it, at) => [it.lights[at].id, it.lights[at].via]) }
+        : { branch: find(this.data.branches.length, branch ?? 0, path) };
+    return Object.values(place)[0] === undefined ? null : place;
   }
 
   /** The branches from the root down to this one. @param {number} last */
@@ -107,18 +156,21 @@ class Scene {
     return this.pairsOf(row).filter(({ factor }) => factor >= 0);
   }
 
-  /** Each light's reason for a row, as `--explain` names it. @param {number} row @returns {Verdict[]} */
-  reasonsFor(row) {
+  /** Each light's state if it is not on, or else its standing in a row's scope. @param {number} row @returns {Verdict[]} */
+  standingsFor(row) {
     const { branches, scopes, verdicts } = this.data;
     const runs = scopes[/** @type {number} */ (branches[this.branches[row]].scope)];
-    const factors = new Map(this.pairsOf(row).map(({ light, factor }) => [light, factor]));
     const standings = runs.flatMap(([count, verdict]) => Array(count).fill(verdicts[verdict]));
-    return this.lights.map(({ state }, light) => {
-      if (state !== "on") return { reason: state };
-      if (standings[light].reason !== "in-effect") return standings[light];
+    return this.lights.map(({ state }, light) => (state === "on" ? standings[light] : { reason: state }));
+  }
+
+  /** Each light's reason for a row, as `--explain` names it. @param {number} row @returns {Miss[]} */
+  reasonsFor(row) {
+    const factors = new Map(this.pairsOf(row).map(({ light, factor }) => [light, factor]));
+    return this.standingsFor(row).map((standing, light) => {
+      if (standing.reason !== "in-effect") return { ...standing, light };
       const factor = factors.get(light);
-      if (factor === undefined) return { reason: "out-of-range" };
-      return { reason: factor < 0 ? "outside-cone" : "affects" };
+      return { light, reason: factor === undefined ? "out-of-range" : factor < 0 ? "outside-cone" : "affects" };
     });
   }
 
@@ -185,20 +237,18 @@ class Scene {
   /** What the opening view holds: the geometry, and the lights that stand near it. */
   *extent() {
     yield* this.corners();
-    for (const ball of this.lights.map(ballOf)) {
-      if (ball && this.gapTo(ball.position) < this.size / 2) yield ball.position;
+    for (const { position } of this.lights) {
+      if (position && this.gapTo(position) < this.size / 2) yield position;
     }
   }
 
-  /** The exposure that brings all but the brightest few lit rows within range. */
-  exposure() {
-    // Light that falls everywhere counts more, so that it stays a middle tone and pools show on it.
-    const strengths = this.lights.map((light) => Math.max(...shineOf(light)) * (ballOf(light) ? 1 : 3));
-    const peaks = new Float32Array(this.rowCount)
-      .map((_, row) => this.lightsOf(row).reduce((sum, it) => sum + it.factor * strengths[it.light], 0))
-      .filter((peak) => peak > 0)
-      .sort();
-    return 1 / (peaks[Math.floor(peaks.length * 0.8)] ?? 1);
+  /**
+   * Points to frame, so that a place is seen with something to know it by.
+   * @param {Vector} point @param {number} radius Of what is framed anyway.
+   */
+  surroundings(point, radius) {
+    if (radius > this.size / 1000) return [point];
+    const reach = Math.max(this.gapTo(point), Math.min(this.size / 3, 30));
+    return [-reach, reach].flatMap((x) => [-reach, reach].map((y) => along(point, [x, y, 0], 1)));
   }
 }
-

@@ -1,7 +1,11 @@
 // What the page says about the selection.
 
-/** In the order of docs/lighting.md. */
-const MISSES = ["invalid", "off", "out-of-scope", "overridden", "out-of-range", "outside-cone"];
+/** @type {(finding: Finding) => Child[]} */
+function findingDetails({ rule, severity, message, mend, place }) {
+  const lines = [message, `To mend it: ${mend}`, ...(place ? [] : ["It has no place in this view."])];
+  const title = element("strong", `tag ${severity}`, `${severity}: ${rule}`);
+  return [element("div", "callout", title, ...lines.map((line) => element("p", "", line)))];
+}
 
 class Details {
   /** @param {Scene} scene @param {(place: Place) => void} visit */
@@ -15,8 +19,9 @@ class Details {
     const { rowCount, unlit, lights } = this.scene;
     /** @type {(state: string) => string} */
     const having = (state) => whole(lights.filter((light) => light.state === state).length);
+    const points = this.scene.data.fittings.reduce((sum, { places }) => sum + places.length, 0);
     const hint = lights.length
-      ? "Click a primitive to see what lights it and why the rest miss it, or a light to see what it reaches."
+      ? "Click a spot for its lux and why each light does or does not reach it, or a light to see what it reaches."
       : "This scene has no lights, so it is shown in its own colours.";
     return [
       element("h3", "", "Scene"),
@@ -28,50 +33,62 @@ class Details {
         ["Lights on", having("on")],
         ["Lights off", having("off")],
         ["Invalid lights", having("invalid")],
+        ["Light points on", points ? whole(points) : null],
       ]),
       heading("Moving about"),
       facts([
         ["Orbit", "Drag, or arrow keys"],
         ["Pan", "Right-drag, two fingers, or Shift"],
         ["Zoom", "Wheel, pinch, or + and −"],
+        ["Enter", "Select at the centre"],
+        ["V, /", "Go to the view, or to the search"],
         ["F", "Go to the selection"],
         ["Esc", "Clear the selection"],
       ]),
     ];
   }
 
-  /** @param {Finding} finding @returns {Child[]} */
-  finding({ rule, severity, message, mend, place }) {
-    const lines = [message, `To mend it: ${mend}`, ...(place ? [] : ["It has no place in this view."])];
-    const title = element("strong", `tag ${severity}`, `${severity}: ${rule}`);
-    return [element("div", "callout", title, ...lines.map((line) => element("p", "", line)))];
+  /** The answer for the spot comes first, since a primitive that is lit may be dark there. @param {number} row @param {?Spot} spot */
+  row(row, spot) {
+    const { scene } = this;
+    const [primitive, lit, centre] = [scene.primitive(row), scene.lightsOf(row), scene.centreOf(row)];
+    const reach = lit.length ? `${counted(lit.length, "light")} somewhere on it, shadows aside.` : "No light affects any of it.";
+    const misses = missList(scene, scene.reasonsFor(row), centre, false, this.visit);
+    const section = element("section", "",
+      element("h3", "", nameOf(primitive)),
+      facts([["Classification", primitive.label], ["Via", primitive.via.join(" › ")], ["Centre", coordinates(scene.fromView(centre))]]),
+      element("p", "", lit.length ? `It is reached by ${reach}` : reach),
+      ...this.#lights("Lights on the primitive", "brightest factor", lit.map(({ light, factor }) => [light, rounded(factor)])),
+      ...this.#path(scene.branches[row]),
+      ...misses,
+    );
+    section.id = "primitive";
+    return spot ? [this.#spot(spot), section] : [section];
   }
 
-  /** @param {number} row @param {?Vector} clicked @returns {Child[]} */
-  row(row, clicked) {
+  /** @param {Spot} spot */
+  #spot(spot) {
     const { scene } = this;
-    const [primitive, lit] = [scene.primitive(row), scene.lightsOf(row)];
-    const point = clicked ?? scene.centreOf(row);
-    /** @type {(pair: Pair) => Node} */
-    const show = ({ light, factor }) => this.#lightEntry(light, rounded(factor), "affects", lightNote(scene.lights[light]));
-    return [
-      element("h3", "", nameOf(primitive)),
+    const { lux, ambient, shares } = probe(scene, spot);
+    const lit = shares.filter(({ reason }) => reason === "affects").sort((a, b) => b.lux - a.lux);
+    const section = element("section", "",
+      element("h3", lit.length ? "lit" : "", lit.length ? `${rounded(lux, 3)} lux here, from ${counted(lit.length, "light")}` : "Dark here: 0 lux"),
       facts([
-        ["Classification", primitive.label],
-        [clicked ? "Clicked at" : "Centre", coordinates(scene.fromView(point))],
+        ["On", nameOf(scene.primitive(spot.row))],
+        ["At", coordinates(scene.fromView(spot.point))],
+        ["Ambient", ambient ? `${rounded(ambient, 3)} lux besides` : null],
       ]),
-      heading(lit.length ? `Lit by ${counted(lit.length, "light")}` : "Unlit", lit.length ? "brightest factor" : ""),
-      lit.length ? paged(lit, show) : element("p", "", "No light affects it."),
-      ...this.#path(scene.branches[row]),
-      ...this.#misses(row, point, clicked ? "the click" : "its centre"),
-    ];
+      ...this.#lights("Lights at the spot", "lux", lit.map((share) => [share.light, rounded(share.lux, 3)])),
+      ...missList(scene, shares, spot.point, true, this.visit),
+    );
+    section.id = "spot";
+    return section;
   }
 
   /** @param {number} index @param {number[]} affected @returns {Child[]} */
   light(index, affected) {
     const { scene } = this;
     const light = scene.lights[index];
-    const ball = ballOf(light);
     /** @type {[string, Child][]} */
     const colours = Object.entries(light.colours).map(([name, colour]) => [
       name,
@@ -87,11 +104,11 @@ class Details {
         ["Switch", light.switch],
         ["Classification", light.label],
         ["Via", light.via.join(" › ")],
-        ["Position", ball && coordinates(scene.fromView(ball.position))],
+        ["Position", light.position && coordinates(scene.fromView(light.position))],
         ["Affects", counted(affected.length, "primitive")],
       ]),
       heading("Fields"),
-      element("div", "fields", facts(light.fields)),
+      element("div", "fields", facts(scene.data.fieldSets[light.fields])),
       facts(colours),
       ...this.#path(light.branch),
       ...this.#rows("What it affects", affected, factorOn),
@@ -122,72 +139,14 @@ class Details {
   /** @param {string} title @param {number[]} rows @param {(row: number) => string} tagOf */
   #rows(title, rows, tagOf) {
     /** @type {(row: number) => Node} */
-    const show = (row) => {
-      const primitive = this.scene.primitive(row);
-      const colour = [...this.scene.colours.subarray(row * 3, row * 3 + 3)];
-      const parts = { colour, title: nameOf(primitive), tag: tagOf(row), kind: "", note: primitive.label ?? "" };
-      return entry(parts, () => this.visit({ row }));
-    };
+    const show = (row) => entry({ ...rowBadge(this.scene, row), tag: tagOf(row), kind: "" }, () => this.visit({ row }));
     return rows.length ? [heading(title, whole(rows.length)), paged(rows, show)] : [];
   }
 
-  /**
-   * The lights that miss a row, with a filter for each reason.
-   * @param {number} row @param {Vector} point @param {string} pointName
-   */
-  #misses(row, point, pointName) {
-    const { lights } = this.scene;
-    const misses = this.scene
-      .reasonsFor(row)
-      .map((verdict, light) => {
-        const ball = ballOf(lights[light]);
-        const distance = ball ? between(ball.position, point) : lights[light].zone ? 0 : Number.MAX_VALUE;
-        return { ...verdict, light, distance };
-      })
-      .filter(({ reason }) => reason !== "affects")
-      .sort((a, b) => a.distance - b.distance);
-    if (misses.length === 0) return [];
-
-    /** @type {(miss: typeof misses[number]) => Node} */
-    const show = (miss) => {
-      const light = lights[miss.light];
-      const away = ballOf(light) && `${metres(miss.distance)} from ${pointName}`;
-      const note = [lightNote(light), this.#evidence(light, miss), away].filter(Boolean).join("\n");
-      return this.#lightEntry(miss.light, miss.reason, miss.reason, note);
-    };
-    const [chips, list] = [element("div", "chips"), element("div", "")];
-    for (const reason of ["all", ...MISSES]) {
-      const some = misses.filter((miss) => reason === "all" || miss.reason === reason);
-      const chip = button("", () => {
-        for (const other of chips.children) other.ariaPressed = String(other === chip);
-        list.replaceChildren(paged(some, show));
-      }, `${reason} ${whole(some.length)}`);
-      if (some.length) chips.append(chip, " ");
-      if (reason === "all") chip.click();
-    }
-    return [heading("Why the others miss it", "nearest first"), chips, list];
-  }
-
-  /** @param {Light} light @param {Verdict} verdict */
-  #evidence(light, { reason, by, branch }) {
-    const { lights, branches } = this.scene.data;
-    switch (reason) {
-      case "invalid":
-        return light.cause;
-      case "off":
-        return light.switch && !light.assumed ? `Its switch is ${light.switch}` : "Its active_light_value is false";
-      case "out-of-scope":
-        return `It reaches only below ${nameOf(branches[light.branch])}`;
-      case "overridden":
-        return `By ${by == null ? "a light far from this view" : nameOf(lights[by])} on ${nameOf(branches[branch ?? 0])}`;
-      default:
-        return `Its radius is ${metres(ballOf(light)?.radius ?? 0)}`;
-    }
-  }
-
-  /** @param {number} light @param {string} tag @param {string} kind @param {string} note */
-  #lightEntry(light, tag, kind, note) {
-    return entry({ ...lightBadge(this.scene.lights[light]), tag, kind, note }, () => this.visit({ light }));
+  /** @param {string} title @param {string} note @param {[number, string][]} lights Each with its tag. */
+  #lights(title, note, lights) {
+    /** @type {(tagged: [number, string]) => Node} */
+    const show = ([light, tag]) => entry({ ...lightBadge(this.scene.lights[light]), tag, kind: "affects" }, () => this.visit({ light }));
+    return lights.length ? [heading(title, note), paged(lights, show)] : [];
   }
 }
-

@@ -1,6 +1,9 @@
 // Pieces of the page. Text goes in as text nodes, so nothing from the file is read as markup.
 
-/** @typedef {Node | string} Child */
+/**
+ * @typedef {Node | string} Child
+ * @typedef {{colour: ?Vector, title: string, note: string, tag?: string, kind?: string}} Badge `kind` styles the tag.
+ */
 
 /** How many entries a list shows at first, and adds when asked for more. */
 const PAGE_LENGTH = 200;
@@ -69,37 +72,55 @@ function facts(pairs) {
   return list;
 }
 
-/**
- * One line of a list. `kind` styles the tag.
- * @param {{colour: ?Vector, title: string, tag: string, kind?: string, note: string}} parts
- * @param {() => void} action
- */
-function entry({ colour, title, tag, kind = tag, note }, action) {
-  const cells = [element("span", "", title), element("span", `tag ${kind}`, tag), element("small", "", note)];
-  return button("entry", action, swatch(colour), ...cells.flatMap((cell) => [cell, " "]));
+/** One line of a list. @type {(badge: Badge, action: () => void) => HTMLElement} */
+function entry({ colour, title, tag = "", kind = tag, note }, action) {
+  const line = element("span", "line", element("span", `tag ${kind}`, tag), " ", title);
+  return button("entry", action, swatch(colour), line, " ", element("small", "", note));
 }
 
-/** @type {(light: Light) => {colour: ?Vector, title: string}} */
+/** What tells one placement from others of its class. @type {(placed: Placed) => string} */
+const placementNote = ({ label, via }) => [label, via.length && `via ${via.join(" › ")}`].filter(Boolean).join(" · ");
+
+/** @type {(light: Light) => Badge} */
 const lightBadge = (light) => ({
   colour: light.state === "on" ? hueOf(light.colours.diffuse) : null,
   title: nameOf(light),
+  note: placementNote(light),
 });
 
-/** What tells a light from others of its class. @type {(light: Light) => string} */
-const lightNote = ({ label, via }) => [label, via.length && `via ${via.join(" › ")}`].filter(Boolean).join(" · ");
+/** @type {(scene: Scene, row: number) => Badge} */
+function rowBadge(scene, row) {
+  const primitive = scene.primitive(row);
+  return { colour: [...scene.colours.subarray(row * 3, row * 3 + 3)], title: nameOf(primitive), note: placementNote(primitive) };
+}
+
+/** Makes a list one stop for Tab, within which the arrow keys move. @param {HTMLElement} list */
+function rove(list) {
+  list.onkeydown = (event) => {
+    const from = /** @type {HTMLElement} */ (event.target);
+    const to = { ArrowDown: from.nextElementSibling, ArrowUp: from.previousElementSibling }[event.key];
+    if (!(to instanceof HTMLButtonElement)) return;
+    event.preventDefault();
+    [from.tabIndex, to.tabIndex] = [-1, 0];
+    to.focus();
+  };
+  list.querySelectorAll(":scope > button").forEach((item, at) => item.setAttribute("tabindex", at ? "-1" : "0"));
+}
 
 /**
  * Fills `list` a page at a time. The button that asks for more goes after it.
  * @template Item
  * @param {HTMLElement} list @param {Item[]} items @param {(item: Item) => Node} show
  */
-function fillPaged(list, items, show, pageLength = PAGE_LENGTH) {
+function fillPaged(list, items, show, firstLength = PAGE_LENGTH) {
   const more = button("more", addPage);
   function addPage() {
     const shown = list.childElementCount;
-    list.append(...items.slice(shown, shown + pageLength).map(show));
+    list.append(...items.slice(shown, shown + (shown ? PAGE_LENGTH : firstLength)).map(show));
     const left = items.length - list.childElementCount;
     more.textContent = `Show more (${whole(left)} left)`;
+    rove(list);
+    if (shown) /** @type {HTMLElement} */ (list.children[shown]).focus();
     if (left === 0) more.remove();
   }
   list.parentElement?.querySelector(":scope > .more")?.remove();
@@ -112,7 +133,7 @@ function fillPaged(list, items, show, pageLength = PAGE_LENGTH) {
 function paged(items, show) {
   const list = element("div", "");
   const box = element("div", "", list);
-  fillPaged(list, items, show, PAGE_LENGTH / 4);
+  fillPaged(list, items, show, 12);
   return box;
 }
 

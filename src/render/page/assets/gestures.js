@@ -31,6 +31,7 @@ function followGestures(canvas, camera, on) {
   const pans = (event) => event.shiftKey || event.buttons > 1 || pointers.size > 1;
 
   canvas.addEventListener("pointerdown", (event) => {
+    canvas.classList.remove("steered");
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, pixelOf(event));
     travel = pointers.size > 1 ? Infinity : 0;
@@ -63,7 +64,8 @@ function followGestures(canvas, camera, on) {
     const pixel = pixelOf(event);
     // Focusing costs a frame, so one turn of the wheel does it once.
     const isNew = event.timeStamp - lastWheel.time > 500 || between(pixel, lastWheel.pixel) > CLICK_SLACK;
-    if (isNew) on.focus(pixel);
+    // Once at a wall, it looks for what is behind.
+    if (isNew || camera.distance <= camera.closest) on.focus(pixel);
     lastWheel = { pixel, time: event.timeStamp };
     // A pinch on a touchpad comes as small steps with Control held.
     const rate = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? (event.ctrlKey ? 0.01 : 0.002) : 0.06;
@@ -71,10 +73,14 @@ function followGestures(canvas, camera, on) {
     on.moved();
   }, { passive: false });
 
-  canvas.addEventListener("keydown", (event) => {
-    const [arrow, scale] = [ARROWS[event.key], ZOOM_KEYS[event.key]];
-    if (event.ctrlKey || event.metaKey || event.altKey || !(arrow || scale)) return;
+  document.addEventListener("keydown", (event) => {
+    const [arrow, scale, isEnter] = [ARROWS[event.key], ZOOM_KEYS[event.key], event.key === "Enter"];
+    const isOurs = event.target === canvas || event.target === document.body;
+    if (!isOurs || event.ctrlKey || event.metaKey || event.altKey || !(arrow || scale || isEnter)) return;
     event.preventDefault();
+    // The cross that shows where Enter picks is for those who use the keys.
+    canvas.classList.add("steered");
+    if (isEnter) return on.click([camera.width / 2, camera.height / 2]);
     if (scale) camera.zoom(scale);
     else camera[event.shiftKey ? "pan" : "orbit"](arrow[0] * KEY_STEP, arrow[1] * KEY_STEP);
     on.moved();

@@ -1,94 +1,100 @@
-// The searchable lists of lights and findings, the warnings, and the legend.
+// The searchable lists of lights, primitives and findings, and the warnings.
+
+/**
+ * @typedef {{
+ *   id: string, count: number, total: number, textOf: (at: number) => string,
+ *   show: (at: number) => HTMLElement,
+ * }} List `total` is more than `count` if the page has only the first.
+ */
 
 class Lists {
-  /** The selected light, if any. @type {number | undefined} */
-  #current;
+  /** The selected place, as JSON. */
+  #current = "null";
+  #search = /** @type {HTMLInputElement} */ (byId("search"));
 
   /** @param {Scene} scene @param {(place: ?Place, finding?: Finding) => void} visit */
   constructor(scene, visit) {
     this.scene = scene;
     this.visit = visit;
-    const search = /** @type {HTMLInputElement} */ (byId("search"));
-    search.addEventListener("input", () => this.#filter(search.value));
-    this.#filter("");
+    this.#search.addEventListener("input", () => this.#filter());
+    this.show(scene);
   }
 
-  /** @param {number | undefined} light */
-  markCurrent(light) {
-    this.#current = light;
-    for (const shown of byId("lights").querySelectorAll("button")) {
-      shown.ariaCurrent = String(shown.dataset.light === String(light));
+  /** @param {Scene} scene */
+  show(scene) {
+    this.scene = scene;
+    this.#filter();
+    showWarnings(scene.data);
+  }
+
+  /** @param {?Place} place */
+  markCurrent(place) {
+    this.#current = JSON.stringify(place);
+    for (const shown of byId("lists").querySelectorAll("[data-place]")) {
+      shown.ariaCurrent = String(shown.getAttribute("data-place") === this.#current);
     }
   }
 
-  /** Keeps the entries that have every word. @param {string} query */
-  #filter(query) {
-    const { lights, findings, findingCount } = this.scene.data;
-    const words = query.toLowerCase().split(/\s+/);
-    /** @type {(...texts: string[]) => boolean} */
-    const matches = (...texts) => {
-      const text = texts.join(" ").toLowerCase();
-      return words.every((word) => text.includes(word));
-    };
-    const someLights = [...lights.keys()].filter((at) => {
-      const light = lights[at];
-      return matches(nameOf(light), lightNote(light), stateOf(light), light.switch ?? "");
+  /** All the primitives are too many to browse, so they are listed only for a search. */
+  #filter() {
+    const isSearch = wordsOf(this.#search.value).length > 0;
+    const lists = this.#lists().filter(({ id }) => isSearch || id !== "primitives");
+    byId("primitives").closest("section")?.toggleAttribute("hidden", !isSearch);
+    search(this.#search.value, lists).forEach((found, at) => {
+      const { id, total, show } = lists[at];
+      const share = found.length < total ? `${whole(found.length)} of ` : "";
+      byId(`${id}-count`).textContent = total ? share + whole(total) : "none";
+      fillPaged(byId(id), found, show);
     });
-    const someFindings = findings.filter((it) => matches(it.rule, it.severity, it.message));
-    this.#fill("lights", someLights, lights.length, (light) => this.#lightEntry(light));
-    this.#fill("findings", someFindings, findingCount, (finding) => this.#findingEntry(finding));
   }
 
-  /**
-   * @template Item
-   * @param {string} id @param {Item[]} items @param {number} total @param {(item: Item) => Node} show
-   */
-  #fill(id, items, total, show) {
-    const share = items.length < total ? `${whole(items.length)} of ` : "";
-    byId(`${id}-count`).textContent = total ? share + whole(total) : "none";
-    fillPaged(byId(id), items, show);
+  /** @returns {List[]} */
+  #lists() {
+    const { scene } = this;
+    const { lights, findings, findingCount } = scene.data;
+    const unlit = lights.length ? scene.unlit : [];
+    /** @type {(row: number) => string} */
+    const rowText = (row) => `${nameOf(scene.primitive(row))} ${placementNote(scene.primitive(row))}`;
+    /** @type {(row: number) => HTMLElement} */
+    const showRow = (row) => this.#entry(rowBadge(scene, row), { row });
+    return [
+      {
+        id: "lights", count: lights.length, total: lights.length,
+        textOf: (at) => [nameOf(lights[at]), placementNote(lights[at]), stateOf(lights[at]), lights[at].switch].join(" "),
+        show: (light) => this.#entry({ ...lightBadge(lights[light]), tag: stateOf(lights[light]) }, { light }),
+      },
+      { id: "unlit", count: unlit.length, total: unlit.length, textOf: (at) => rowText(unlit[at]), show: (at) => showRow(unlit[at]) },
+      { id: "primitives", count: scene.rowCount, total: scene.rowCount, textOf: rowText, show: showRow },
+      {
+        id: "findings", count: findings.length, total: findingCount,
+        textOf: (at) => [findings[at].rule, findings[at].severity, findings[at].message].join(" "),
+        show: (at) => {
+          const { rule, severity, message, place } = findings[at];
+          return entry({ colour: null, title: rule, tag: severity, note: message }, () => this.visit(place, findings[at]));
+        },
+      },
+    ];
   }
 
-  /** @param {number} index */
-  #lightEntry(index) {
-    const light = this.scene.lights[index];
-    const parts = { ...lightBadge(light), tag: stateOf(light), note: lightNote(light) };
-    const made = entry(parts, () => this.visit({ light: index }));
-    made.dataset.light = String(index);
-    made.ariaCurrent = String(index === this.#current);
+  /** @param {Badge} badge @param {Place} place */
+  #entry(badge, place) {
+    const made = entry(badge, () => this.visit(place));
+    made.dataset.place = JSON.stringify(place);
+    made.ariaCurrent = String(made.dataset.place === this.#current);
     return made;
-  }
-
-  /** @param {Finding} finding */
-  #findingEntry(finding) {
-    const parts = { colour: null, title: finding.rule, tag: finding.severity, note: finding.message };
-    return entry(parts, () => this.visit(finding.place, finding));
   }
 }
 
 /** @type {(light: Light) => string} */
 const stateOf = ({ state, assumed }) => (assumed ? `assumed ${state}` : state);
 
-/** @type {(data: Data) => void} */
+/** Gaps stay open, since they make the picture incomplete. @type {(data: Data) => void} */
 function showWarnings({ gaps, warnings }) {
-  /** @type {(title: string, lines: string[]) => void} */
-  const show = (title, lines) => {
-    if (lines.length === 0) return;
-    const box = element("details", "callout", element("summary", "", title), paged(lines, (line) => element("p", "", line)));
-    box.toggleAttribute("open", true);
-    byId("warnings").append(box);
+  /** @type {(title: string, lines: string[]) => HTMLElement[]} */
+  const box = (title, lines) => {
+    const made = element("details", "callout", element("summary", "", title), paged(lines, (line) => element("p", "", line)));
+    made.toggleAttribute("open", lines === gaps);
+    return lines.length ? [made] : [];
   };
-  show(`Incomplete: ${counted(gaps.length, "gap")}`, gaps);
-  show(counted(warnings.length, "warning"), warnings);
+  byId("warnings").replaceChildren(...box(`Incomplete: ${counted(gaps.length, "gap")}`, gaps), ...box(counted(warnings.length, "warning"), warnings));
 }
-
-/** @type {(scene: Scene, settings: Settings) => void} */
-function showLegend(scene, { mode, markers, highlightUnlit }) {
-  /** @type {[?Vector, string][]} */
-  const keys = mode === "count" ? PALETTE.counts.map((colour, band) => [colour, COUNT_NAMES[band]]) : [];
-  if (highlightUnlit) keys.push([PALETTE.unlit, `${whole(scene.unlit.length)} unlit`]);
-  const parts = keys.map(([colour, name]) => element("span", "", swatch(colour), name));
-  if (markers && scene.lights.some(ballOf)) parts.push(element("span", "quiet", "● light on\u2003○ light off"));
-  byId("legend").replaceChildren(...parts);
-}
-

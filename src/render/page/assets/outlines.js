@@ -47,7 +47,10 @@ function zoneOutline(scene, { zone }) {
   return lines;
 }
 
-/** The angle from a cone's axis to its side, at a bearing around it. @type {(beam: Beam, around: number) => number} */
+/** @type {(beam: {halfWidths: number[]}) => boolean} */
+const isNarrow = (beam) => Math.max(...beam.halfWidths) < Math.PI / 2;
+
+/** The angle from a cone's axis to its side, at a bearing around it. @type {(beam: {halfWidths: number[]}, around: number) => number} */
 function coneAngle(beam, around) {
   if (beam.halfWidths.includes(0)) return 0;
   /** @type {(halves: number[]) => number} */

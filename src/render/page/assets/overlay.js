@@ -1,29 +1,33 @@
-// What is drawn flat over the geometry: markers, the selection's outline, north and the scale.
+// What is drawn flat over the geometry: light points, markers, the selection's outline, north and the scale.
 
 const INK = "#aab5c5";
 /** How many pixels a click may be from a marker's edge. */
 const MARKER_REACH = 2;
+const OFF_INK = [205, 214, 228];
+/** Among more lights than this, a marker too small for a ring is a plain dot, which is quick to draw. */
+const MANY_MARKERS = 2000;
+const SMALLEST_RING = 3;
 
 class Overlay {
-  /** @param {HTMLCanvasElement} canvas @param {Scene} scene @param {Camera} camera */
-  constructor(canvas, scene, camera) {
+  /** @param {HTMLCanvasElement} canvas @param {Camera} camera */
+  constructor(canvas, camera) {
     this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    this.scene = scene;
     this.camera = camera;
   }
 
-  /** @param {boolean} markers @param {Polyline[]} outline @param {?Vector} ringed */
-  draw(markers, outline, ringed) {
+  /** @param {boolean} markers @param {number} ceiling @param {Polyline[]} outline @param {?Vector} ringed */
+  draw(markers, ceiling, outline, ringed) {
     const { pen, camera } = this;
     pen.reset();
     pen.scale(pen.canvas.width / camera.width, pen.canvas.height / camera.height);
     pen.font = "12px system-ui, sans-serif";
     pen.lineCap = "round";
+    this.#drawPoints(seenPoints(camera.scene, camera, ceiling));
     if (markers) this.#drawMarkers();
     this.#drawSelection(outline, ringed);
     pen.strokeStyle = pen.fillStyle = INK;
     this.#drawScale();
-    if (this.scene.data.geographic) this.#drawNorth();
+    if (camera.scene.data.geographic) this.#drawNorth();
   }
 
   /** The lights whose markers are at a pixel, nearest first. @param {number[]} pixel */
@@ -35,32 +39,52 @@ class Overlay {
       .map(({ light }) => light);
   }
 
-  /** The lights that are in the picture. */
+  /** The lights that are in the picture. Faults go last, so that nothing covers them. */
   #markers() {
     const { camera } = this;
-    return this.scene.lights.map(ballOf).flatMap((ball, light) => {
-      if (!ball) return [];
-      const seen = camera.see(ball.position);
-      const [x, y] = camera.pixelOf(seen);
-      const shows = seen[2] > 0 && x >= 0 && y >= 0 && x <= camera.width && y <= camera.height;
+    const markers = camera.scene.lights.flatMap((it, light) => {
+      if (!(it.position && camera.shows(it.position))) return [];
+      const [seen, isFault] = [camera.see(it.position), !ballOf(it)?.radius];
       // Small from afar, so that a marker does not hide its own pool.
-      const radius = clamp((ball.radius * camera.focal) / seen[2] / 8, 1.6, 4);
-      return shows ? [{ light, pixel: [x, y], radius }] : [];
+      const radius = isFault ? 5 : clamp(((ballOf(it)?.radius ?? 0) * camera.focal) / seen[2] / 8, 0.7, 4);
+      return [{ light, pixel: camera.pixelOf(seen), radius }];
     });
+    return markers.sort((a, b) => a.radius - b.radius);
   }
 
+  /** Each has a dark rim and a light inside, so that it shows by day and by night. */
   #drawMarkers() {
-    const { pen } = this;
-    for (const { light, pixel, radius } of this.#markers()) {
-      const { state, colours } = this.scene.lights[light];
+    const { pen, camera } = this;
+    for (const { light, pixel: [x, y], radius } of this.#markers()) {
+      const { state, colours } = camera.scene.lights[light];
+      const ink = state === "on" ? hueOf(colours.diffuse) : state === "off" ? OFF_INK : PALETTE.invalid;
+      pen.fillStyle = cssColour(ink);
+      if (radius < SMALLEST_RING && camera.scene.lights.length > MANY_MARKERS) {
+        pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+        continue;
+      }
+      const size = Math.max(radius, state === "on" ? 1.6 : SMALLEST_RING);
+      const mark = new Path2D(state === "invalid" ? `M${x - size} ${y - size}L${x + size} ${y + size}M${x - size} ${y + size}L${x + size} ${y - size}` : "");
+      if (state !== "invalid") mark.arc(x, y, size, 0, 2 * Math.PI);
+      Object.assign(pen, { strokeStyle: "#000b", lineWidth: state === "on" ? 1.5 : 3.5 }).stroke(mark);
+      if (state === "on") pen.fill(mark);
+      else Object.assign(pen, { strokeStyle: pen.fillStyle, lineWidth: 1.5 }).stroke(mark);
+    }
+    pen.lineWidth = 1;
+  }
+
+  /** @param {Sighting[]} sightings */
+  #drawPoints(sightings) {
+    const { pen, camera } = this;
+    for (const { place, diameter, glow } of sightings) {
+      const [x, y] = camera.pixelOf(camera.see(place));
+      pen.globalAlpha = 0.35 + 0.65 * glow.intensity;
+      pen.fillStyle = cssColour(along([0, 0, 0], glow.rgb, 255));
       pen.beginPath();
-      pen.arc(pixel[0], pixel[1], radius, 0, 2 * Math.PI);
-      pen.strokeStyle = state === "on" ? "#0009" : "#8d99ab";
-      pen.stroke();
-      if (state !== "on") continue;
-      pen.fillStyle = cssColour(hueOf(colours.diffuse));
+      pen.arc(x, y, clamp(diameter / 2, 1.75, 6), 0, 2 * Math.PI);
       pen.fill();
     }
+    pen.globalAlpha = 1;
   }
 
   /** @param {Polyline[]} outline @param {?Vector} ringed */

@@ -1,80 +1,100 @@
 // Draws the geometry with WebGL 2, and finds what is under a pixel.
 
 /**
- * @typedef {{mode: string, exposure: number, markers: boolean, highlightUnlit: boolean}} Settings
+ * @typedef {{mode: string, exposure: number, cut: ?number, markers: boolean, highlightUnlit: boolean}} Settings
  * @typedef {{row: number, depth: number}} Hit
+ * @typedef {{order: number, count: number, array: WebGLVertexArrayObject, buffers: WebGLBuffer[]}} Batch
  */
 
 /** How many pixels a click may be from a point or a line. */
 const PICK_REACH = 2;
 const PICK_SIDE = 2 * PICK_REACH + 1;
-const TABLES = ["lights", "rows", "pairs"];
-
-/** How many numbers fill whole rows of a table. @type {(texels: number, parts: number) => number} */
-const tableLength = (texels, parts) => Math.ceil((texels || 1) / TABLE_WIDTH) * TABLE_WIDTH * parts;
+const TABLES = ["lights", "rows", "lists", "triangles", "looks", "texels", "nodes"];
 
 class Renderer {
+  /** Triangles first, so that segments and points lie on them. @type {Batch[]} */
+  batches = [];
+  rows = new Uint32Array();
+  longestEdge = 0;
+  /** Whose tree is in the table of nodes. @type {?Scene} */
+  #shadowed = null;
+
   /** @param {WebGL2RenderingContext} gl @param {Scene} scene */
   constructor(gl, scene) {
     this.gl = gl;
     this.scene = scene;
     this.depthProgram = this.#link(DEPTH_SHADER);
     this.pickProgram = this.#link(PICK_SHADER);
-    this.lightProgram = this.#link(LIGHT_SHADER);
-    /** Triangles first, so that segments and points lie on them. */
-    this.batches = scene.geometry.map((kind) => this.#batch(kind)).reverse();
-    this.longestEdge = scene.longestEdge();
+    this.hiddenProgram = this.#link(HIDDEN_SHADER);
+    /** Without and with shadows, so that the other modes do not pay for them. */
+    this.lightPrograms = [false, true].map((hasShadows) => this.#link(lightShader(hasShadows)));
     this.pickBuffer = this.#pickBuffer();
     this.textures = TABLES.map(() => gl.createTexture());
+    this.#upload("nodes", new Float32Array(tableLength(0, 4)));
+    this.load(scene);
+  }
 
-    const lights = new Float32Array(tableLength(scene.lights.length * TEXELS_PER_LIGHT, 4));
-    scene.lights.forEach((light, at) => lights.set(lightTexels(light), at * TEXELS_PER_LIGHT * 4));
-    this.#upload("lights", lights, gl.RGBA32F, gl.RGBA);
-
-    const pairs = new Uint32Array(tableLength(scene.pairLights.length, 1));
-    this.rows = new Uint32Array(tableLength(scene.rowCount, 4));
-    for (let row = 0, end = 0; row < scene.rowCount; row++) {
-      const start = end;
-      for (const { light } of scene.lightsOf(row)) pairs[end++] = light;
-      const [red, green, blue] = scene.colours.subarray(row * 3, row * 3 + 3);
-      this.rows.set([start, end, red | (green << 8) | (blue << 16)], row * 4);
+  /** It must be followed by `mark`. @param {Scene} scene */
+  load(scene) {
+    for (const { array, buffers } of this.batches) {
+      this.gl.deleteVertexArray(array);
+      buffers.forEach((buffer) => this.gl.deleteBuffer(buffer));
     }
-    this.#upload("pairs", pairs, gl.R32UI, gl.RED_INTEGER);
+    const { rows, lists } = listTables(scene);
+    Object.assign(this, { scene, rows, longestEdge: scene.longestEdge() });
+    this.batches = scene.geometry.map((kind) => this.#batch(kind)).reverse();
+    const tables = { lights: lightTable(scene), lists, ...skinTables(scene.skin) };
+    for (const [name, values] of Object.entries(tables)) this.#upload(name, values);
   }
 
   /** Tints these rows and no others. @param {number[]} rows */
   mark(rows) {
     for (let row = 0; row < this.scene.rowCount; row++) this.rows[row * 4 + 3] = 0;
     for (const row of rows) this.rows[row * 4 + 3] = 1;
-    this.#upload("rows", this.rows, this.gl.RGBA32UI, this.gl.RGBA_INTEGER);
+    this.#upload("rows", this.rows);
   }
 
-  /** @param {Camera} camera @param {Settings} settings @param {number} tint How strongly marks show. */
-  draw(camera, settings, tint) {
-    const { gl } = this;
-    const uniform = this.#use(this.lightProgram);
-    TABLES.forEach((name, unit) => gl.uniform1i(uniform(name), unit));
-    gl.uniform1i(uniform("mode"), MODES.indexOf(settings.mode));
-    gl.uniform1i(uniform("highlightUnlit"), +settings.highlightUnlit);
-    gl.uniform1i(uniform("hasLights"), this.scene.lights.length);
-    gl.uniform1f(uniform("exposure"), settings.exposure);
-    gl.uniform1f(uniform("stripeWidth"), 10 * devicePixelRatio);
+  /**
+   * @param {Camera} camera @param {number} ceiling @param {Settings} settings
+   * @param {number} tint How strongly marks show.
+   */
+  draw(camera, ceiling, { mode, exposure, highlightUnlit }, tint) {
+    const { gl, scene } = this;
+    const hasShadows = mode === "shadows" || mode === "lux";
+    if (hasShadows && this.#shadowed !== scene) {
+      this.#upload("nodes", nodeTable(scene.blockers));
+      this.#shadowed = scene;
+    }
+    const [program, [low, high]] = [this.lightPrograms[+hasShadows], scene.data.bounds];
+    const uniform = this.#use(program);
+    gl.uniform1i(uniform("mode"), MODES.indexOf(mode));
+    gl.uniform1i(uniform("highlightUnlit"), +highlightUnlit);
+    gl.uniform1i(uniform("hasLights"), scene.lights.length);
+    gl.uniform1ui(uniform("rowCount"), scene.rowCount);
+    gl.uniform1ui(uniform("nodeCount"), hasShadows ? scene.blockers.count : 0);
+    gl.uniform4f(uniform("grid"), low[0], low[1], high[0] - low[0] || 1, high[1] - low[1] || 1);
+    gl.uniform1fv(uniform("levels"), luxLevels(scene, exposure));
+    gl.uniform1f(uniform("rounding"), 4 * scene.rounding);
+    gl.uniform1f(uniform("exposure"), exposure);
     gl.uniform1f(uniform("tint"), tint);
 
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
     gl.clearBufferfv(gl.COLOR, 0, [...PALETTE.background.map((part) => part / 255), 1]);
-    this.#paint(this.lightProgram, camera, devicePixelRatio);
+    this.#paint(program, camera, ceiling, devicePixelRatio);
+    if (!highlightUnlit) return;
+    gl.depthFunc(gl.GREATER);
+    for (const batch of this.batches) this.#pass(this.hiddenProgram, batch, camera, ceiling, 1, devicePixelRatio);
   }
 
-  /** @param {Camera} camera @param {number[]} pixel @returns {?Hit} */
-  pick(camera, [x, y]) {
+  /** @param {Camera} camera @param {number} ceiling @param {number[]} pixel @returns {?Hit} */
+  pick(camera, ceiling, [x, y]) {
     const { gl } = this;
     const [width, height] = [camera.width, camera.height].map(Math.round);
     gl.bindFramebuffer(gl.FRAMEBUFFER, this.pickBuffer);
     gl.viewport(PICK_REACH - Math.floor(x), PICK_REACH + 1 + Math.floor(y) - height, width, height);
     gl.clearBufferuiv(gl.COLOR, 0, [0, 0, 0, 0]);
-    this.#paint(this.pickProgram, camera, 1);
+    this.#paint(this.pickProgram, camera, ceiling, 1);
     const texels = new Uint32Array(PICK_SIDE ** 2 * 4);
     gl.readPixels(0, 0, PICK_SIDE, PICK_SIDE, gl.RGBA_INTEGER, gl.UNSIGNED_INT, texels);
 
@@ -93,9 +113,9 @@ class Renderer {
    * The first pass lays down the nearest surface, pushed back by more than rounding can move it.
    * The second paints whatever is in front of that, in the order of the rows. So among coplanar
    * polygons the last one wins, however many they are, and hidden ones are never lit.
-   * @param {WebGLProgram} program @param {Camera} camera @param {number} density
+   * @param {WebGLProgram} program @param {Camera} camera @param {number} ceiling @param {number} density
    */
-  #paint(program, camera, density) {
+  #paint(program, camera, ceiling, density) {
     const { gl } = this;
     // Corners are rounded in proportion to the scene, and cuts at the near plane to their edge.
     const rounding = this.scene.size / camera.distance + this.longestEdge / camera.near;
@@ -108,7 +128,7 @@ class Renderer {
     gl.clear(gl.DEPTH_BUFFER_BIT);
     gl.colorMask(false, false, false, false);
     gl.enable(gl.POLYGON_OFFSET_FILL);
-    this.#pass(this.depthProgram, this.batches[0], camera, 1 - slack, density);
+    this.#pass(this.depthProgram, this.batches[0], camera, ceiling, 1 - slack, density);
     gl.disable(gl.POLYGON_OFFSET_FILL);
     gl.colorMask(true, true, true, true);
 
@@ -116,18 +136,19 @@ class Renderer {
     for (const batch of this.batches) {
       // A point or a line is wider than its place, and would sink into the surface that it is on.
       const pull = batch.order < 3 ? 1 + 6 / camera.focal : 1;
-      this.#pass(program, batch, camera, pull, density);
+      this.#pass(program, batch, camera, ceiling, pull, density);
     }
   }
 
   /**
    * @param {WebGLProgram} program
-   * @param {{order: number, count: number, array: WebGLVertexArrayObject}} batch
+   * @param {Batch} batch
    * @param {Camera} camera
+   * @param {number} ceiling
    * @param {number} pull Depths are tested as if divided by this.
    * @param {number} density Pixels of the buffer for each CSS pixel.
    */
-  #pass(program, { order, count, array }, camera, pull, density) {
+  #pass(program, { order, count, array }, camera, ceiling, pull, density) {
     if (count === 0) return;
     const { gl } = this;
     const uniform = this.#use(program);
@@ -137,7 +158,10 @@ class Renderer {
     gl.uniform1f(uniform("range"), camera.distance);
     gl.uniform1f(uniform("near"), camera.near * pull);
     gl.uniform1f(uniform("pointSize"), 3 * density);
+    gl.uniform1f(uniform("stripeWidth"), 10 * density);
+    gl.uniform1f(uniform("ceiling"), ceiling);
     gl.uniform1i(uniform("order"), order);
+    TABLES.forEach((name, unit) => gl.uniform1i(uniform(name), unit));
     gl.bindVertexArray(array);
     gl.drawArrays([gl.POINTS, gl.LINES, gl.TRIANGLES][order - 1], 0, count);
   }
@@ -170,14 +194,16 @@ class Renderer {
     const [array, count] = [gl.createVertexArray(), rows.length * order];
     const cornerRows = new Uint32Array(count).map((_, corner) => rows[Math.floor(corner / order)]);
     gl.bindVertexArray(array);
-    [corners, cornerRows].forEach((values, location) => {
-      gl.bindBuffer(gl.ARRAY_BUFFER, gl.createBuffer());
+    const buffers = [corners, cornerRows].map((values, location) => {
+      const buffer = gl.createBuffer();
+      gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
       gl.bufferData(gl.ARRAY_BUFFER, values, gl.STATIC_DRAW);
       gl.enableVertexAttribArray(location);
       if (values === corners) gl.vertexAttribPointer(location, 3, gl.FLOAT, false, 0, 0);
       else gl.vertexAttribIPointer(location, 1, gl.UNSIGNED_INT, 0, 0);
+      return buffer;
     });
-    return { order, count, array };
+    return { order, count, array, buffers };
   }
 
   #pickBuffer() {
@@ -193,15 +219,16 @@ class Renderer {
     return framebuffer;
   }
 
-  /**
-   * @param {string} table @param {Float32Array | Uint32Array} values
-   * @param {number} storage @param {number} format
-   */
-  #upload(table, values, storage, format) {
+  /** @param {string} table @param {Float32Array | Uint32Array | Uint8Array} values */
+  #upload(table, values) {
     const { gl } = this;
     const unit = TABLES.indexOf(table);
+    const [storage, format, type] = {
+      rows: [gl.RGBA32UI, gl.RGBA_INTEGER, gl.UNSIGNED_INT],
+      lists: [gl.R32UI, gl.RED_INTEGER, gl.UNSIGNED_INT],
+      texels: [gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE],
+    }[table] ?? [gl.RGBA32F, gl.RGBA, gl.FLOAT];
     const height = values.length / TABLE_WIDTH / (format === gl.RED_INTEGER ? 1 : 4);
-    const type = values instanceof Float32Array ? gl.FLOAT : gl.UNSIGNED_INT;
     gl.activeTexture(gl.TEXTURE0 + unit);
     gl.bindTexture(gl.TEXTURE_2D, this.textures[unit]);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);

@@ -1,38 +1,4 @@
-// The shaders, and the tables that they read. `factorAt` is the twin of `Emitter::factor_at`.
-
-/** A table is a texture of this width, read row by row. */
-const TABLE_WIDTH = 4096;
-const TEXELS_PER_LIGHT = 7;
-const MODES = ["colour", "light", "count"];
-
-/** Red, green and blue from 0 to 255, for the shaders and the legend alike. */
-const PALETTE = {
-  background: [7, 9, 13],
-  selected: [92, 208, 255],
-  unlit: [236, 72, 153],
-  /** For 0, 1, 2, 3 to 4, 5 to 8, 9 to 16 and more lights. */
-  counts: [[38, 43, 56], [62, 74, 137], [44, 123, 152], [40, 168, 132], [122, 209, 81], [253, 231, 37], [255, 250, 225]],
-};
-const COUNT_NAMES = ["no light", "1", "2", "3–4", "5–8", "9–16", "17 or more"];
-
-/** A light's texels, in the order in which `factorAt` reads them. @type {(light: Light) => number[]} */
-function lightTexels(light) {
-  const { zone } = light;
-  if (!zone) return [];
-  if (zone.kind === "infinite") return [...shineOf(light), 0, zone.factor, 0, 0, -1];
-  const { falloff, beam } = zone;
-  const [law, factors] = falloff.law === "linear" ? [2, [0, 0, 0]] : [+falloff.windowed, falloff.factors];
-  const texels = [...shineOf(light), law, ...zone.position, zone.radius, ...factors];
-  if (!beam) return texels;
-  const { axes, fade, halfWidths } = beam;
-  const limits = isNarrow(beam) ? halfWidths.map(Math.tan) : halfWidths;
-  const dropOff = fade ? [Math.cos(fade[0]), Math.cos(fade[1]), fade[2]] : beam.rates;
-  const cone = isNarrow(beam) ? 1 : 2;
-  return [...texels, cone, ...axes[0], limits[0], ...axes[1], limits[1], ...axes[2], fade ? 1 : 0, ...dropOff];
-}
-
-/** @type {(beam: Beam) => boolean} */
-const isNarrow = (beam) => Math.max(...beam.halfWidths) < Math.PI / 2;
+// The shaders that every pass shares, and those that need no light.
 
 /** @type {(colour: Vector) => string} */
 const glslColour = (colour) => `(vec3(${colour}) / 255.0)`;
@@ -42,8 +8,18 @@ precision highp float;
 precision highp int;
 precision highp sampler2D;
 precision highp usampler2D;
+uniform sampler2D triangles;
+uniform int order;
 
 ivec2 cell(uint index) { return ivec2(index % ${TABLE_WIDTH}u, index / ${TABLE_WIDTH}u); }
+
+mat4 triangleAt(uint index) {
+  mat4 parts;
+  for (uint part = 0u; part < 4u; part++) parts[part] = texelFetch(triangles, cell(4u * index + part), 0);
+  return parts;
+}
+
+mat3x2 uvsOf(mat4 triangle) { return mat3x2(triangle[1].w, triangle[2].w, triangle[3]); }
 `;
 
 const VERTEX_SHADER = `${PRELUDE}
@@ -54,127 +30,79 @@ uniform mat3 axes;
 uniform vec2 lens;
 uniform float range, near, pointSize;
 out vec3 position, seen;
-flat out uint row;
+out vec2 uv;
+flat out uint row, look;
+flat out vec3 normal;
 invariant gl_Position;
 
 void main() {
   position = corner;
   row = cornerRow;
+  mat4 triangle = order == 3 ? triangleAt(uint(gl_VertexID / 3)) : mat4(0);
+  look = uint(triangle[0].w);
+  uv = uvsOf(triangle)[gl_VertexID % 3];
+  // It is that of the side that is seen. Points and lines face up.
+  vec3 front = cross(triangle[1].xyz - triangle[0].xyz, triangle[2].xyz - triangle[0].xyz);
+  normal = order == 3 ? faceforward(normalize(front), corner - target - axes[2] * range, front) : vec3(0, 0, 1);
   seen = (corner - target) * axes - vec3(0, 0, range);
   // There is no far plane, and a constant z is not rounded away at the far corners of a large polygon.
   gl_Position = vec4(seen.xy * lens, -near, -seen.z);
   gl_PointSize = pointSize;
 }`;
 
-const DEPTH_SHADER = `${PRELUDE}
-void main() {}`;
+/** What every fragment shader starts with. */
+const SURFACE = `${PRELUDE}
+in vec3 position, seen;
+in vec2 uv;
+flat in uint row, look;
+flat in vec3 normal;
+uniform sampler2D looks, texels;
+uniform usampler2D rows;
+uniform float ceiling, stripeWidth;
 
-const PICK_SHADER = `${PRELUDE}
-in vec3 seen;
-flat in uint row;
-uniform int order;
+// A look's tint and opacity, and then the start, width, height and flags of its picture.
+vec4 paintOf(uint index) { return texelFetch(looks, cell(2u * index), 0); }
+uvec4 pictureOf(uint index) { return uvec4(texelFetch(looks, cell(2u * index + 1u), 0)); }
+
+vec4 texelOf(uvec4 picture, vec2 at, int halvings) {
+  for (int level = 0; level < halvings && picture.y * picture.z > 1u; level++) {
+    picture.xyz = uvec3(picture.x + picture.y * picture.z, max(picture.yz >> 1, 1u));
+  }
+  vec2 size = vec2(picture.yz);
+  uvec2 texel = uvec2(clamp(mix(at, fract(at), bvec2(picture.w & 1u, picture.w & 2u)) * size, vec2(0), size - 1.0));
+  vec4 found = texelFetch(texels, cell(picture.x + texel.y * picture.y + texel.x), 0);
+  return (picture.w & 4u) == 0u ? vec4(found.rgb, 1) : found;
+}
+
+// Its textured colour, or the one that is given. What is cut away, or is a hole, is discarded.
+vec3 surface(vec3 plain) {
+  uvec4 picture = order == 3 ? pictureOf(look) : uvec4(0);
+  float footprint = sqrt(length(dFdx(uv) * vec2(picture.yz)) * length(dFdy(uv) * vec2(picture.yz)));
+  vec4 texel = picture.y == 0u ? vec4(1) : texelOf(picture, uv, int(log2(max(footprint, 1.0)) + 0.5));
+  if (position.z > ceiling || texel.a < 0.4) discard;
+  return picture.y == 0u ? plain : texel.rgb * paintOf(look).rgb;
+}
+
+float stripe(float slope) { return fract((gl_FragCoord.x + slope * gl_FragCoord.y) / stripeWidth); }
+`;
+
+const DEPTH_SHADER = `${SURFACE}
+void main() { surface(vec3(0)); }`;
+
+const PICK_SHADER = `${SURFACE}
 out uvec4 hit;
 
-void main() { hit = uvec4(order, row, floatBitsToUint(-seen.z), 0); }`;
-
-const LIGHT_SHADER = `${PRELUDE}
-in vec3 position, seen;
-flat in uint row;
-uniform sampler2D lights;
-uniform usampler2D rows; // The start and end of its pairs, its colour, and whether it is marked.
-uniform usampler2D pairs;
-uniform int mode, order;
-uniform float exposure, stripeWidth, tint;
-uniform bool highlightUnlit, hasLights;
-out vec4 pixel;
-
-const int COLOUR = ${MODES.indexOf("colour")}, COUNT = ${MODES.indexOf("count")};
-const vec3 COUNTS[] = vec3[](${PALETTE.counts.map(glslColour)});
-const float MISS = -1.0;
-
-vec4 texel(uint light, uint part) { return texelFetch(lights, cell(light * ${TEXELS_PER_LIGHT}u + part), 0); }
-
-// GLSL leaves atan(0, 0) undefined.
-float angle(float y, float x) { return y == 0.0 && x == 0.0 ? 0.0 : atan(y, x); }
-
-bool inCone(vec3 own, vec2 limits, bool isNarrow) {
-  if (isNarrow) return length(own.xy / limits) <= own.z;
-  float across = length(own.xy);
-  vec2 bearing = across > 0.0 ? own.xy / across : limits.x < limits.y ? vec2(0, 1) : vec2(1, 0);
-  return length(bearing * angle(across, own.z) / limits) <= 1.00001;
-}
-
-float fade(float cosine, float inner, float outer, float exponent) {
-  if (cosine >= inner) return 1.0;
-  return pow(max((cosine - outer) / max(inner - outer, 1e-7), 1e-30), exponent);
-}
-
-float factorAt(uint light, float law) {
-  vec4 ball = texel(light, 1u);
-  if (ball.w < 0.0) return ball.x; // An Infinite Light.
-  vec3 offset = position - ball.xyz;
-  if (length(offset) > ball.w) return MISS;
-
-  vec4 factors = texel(light, 2u);
-  float d = max(length(offset), 0.001), share = min(d / ball.w, 1.0), cone = factors.w;
-  float attenuation = law == 2.0 ? 1.0 - share : 1.0 / dot(factors.xyz, vec3(1, d, d * d));
-  if (law == 1.0) attenuation *= 1.0 - pow(share, 4.0);
-  if (cone == 0.0) return attenuation;
-
-  vec4 x = texel(light, 3u), y = texel(light, 4u), z = texel(light, 5u), dropOff = texel(light, 6u);
-  vec3 own = offset * mat3(x.xyz, y.xyz, z.xyz);
-  if (!inCone(own, vec2(x.w, y.w), cone == 1.0)) return MISS;
-  if (z.w == 1.0) return attenuation * fade(own.z / d, dropOff.x, dropOff.y, dropOff.z);
-  vec2 angles = vec2(angle(own.x, own.z), angle(own.y, length(own.xz)));
-  vec2 kept = max(1.0 - abs(angles) * dropOff.xy, 0.0);
-  return attenuation * kept.x * kept.y;
-}
-
-// From 0 to 1, under a lamp over the viewer's left shoulder.
-float facing() {
-  vec3 normal = cross(normalize(dFdx(seen)), normalize(dFdy(seen)));
-  if (order < 3) return 1.0;
-  return 0.5 + 0.5 * dot(normalize(normal), normalize(vec3(-0.55, 0.7, 0.45)));
-}
-
-vec3 litColour(vec3 colour, vec3 light, float shade) {
-  // Even a black surface shows a little of its light.
-  vec3 surface = mix(colour, vec3(1), 0.12);
-  if (!hasLights) return exposure * pow(surface, vec3(0.7)) * mix(0.2, 1.15, shade);
-  vec3 night = (vec3(0.045, 0.06, 0.095) + colour * vec3(0.19, 0.21, 0.26)) * mix(0.35, 1.15, shade);
-  vec3 lit = 2.6 * light * surface * mix(0.3, 1.1, shade);
-  // Bright light rolls off, mostly by its strongest part so that it keeps its hue.
-  float peak = max(max(lit.r, lit.g), max(lit.b, 1e-6));
-  lit = mix(lit / peak * (1.0 - exp(-peak)), 1.0 - exp(-lit), 0.4);
-  return mix(night, vec3(1), pow(lit, vec3(0.9)));
-}
-
 void main() {
-  float shade = facing();
-  uvec4 own = texelFetch(rows, cell(row), 0);
-  vec3 sum = vec3(0);
-  float count = 0.0;
-  for (uint pair = own.x; pair < own.y; pair++) {
-    uint light = texelFetch(pairs, cell(pair), 0).x;
-    vec4 shine = texel(light, 0u);
-    float factor = factorAt(light, shine.w);
-    if (factor == MISS) continue;
-    sum += factor * shine.rgb;
-    count++;
-  }
-
-  vec3 colour = max(exposure * sum, 0.0);
-  if (mode == COLOUR) colour = litColour(vec3(uvec3(own.z) >> uvec3(0, 8, 16) & 255u) / 255.0, colour, shade);
-  if (mode == COUNT) {
-    int band = count == 0.0 ? 0 : 1 + int(ceil(log2(count) - 0.01));
-    colour = COUNTS[min(band, COUNTS.length() - 1)] * mix(0.65, 1.05, shade);
-  }
-  colour = min(colour, 1.0);
-  if (highlightUnlit && own.x == own.y) {
-    float stripe = step(0.5, fract((gl_FragCoord.x + gl_FragCoord.y) / stripeWidth));
-    colour = mix(colour, ${glslColour(PALETTE.unlit)} * mix(0.4, 1.0, shade), 0.45 + 0.12 * stripe);
-  }
-  if (own.w == 1u) colour = mix(colour, ${glslColour(PALETTE.selected)}, tint);
-  pixel = vec4(colour, 1);
+  surface(vec3(0));
+  hit = uvec4(order, row, floatBitsToUint(-seen.z), 0);
 }`;
 
+/** Hatches the unlit rows that are behind something. */
+const HIDDEN_SHADER = `${SURFACE}
+out vec4 pixel;
+
+void main() {
+  uvec4 own = texelFetch(rows, cell(row), 0);
+  if (own.x < own.y || position.z > ceiling || order == 3 && stripe(-1.0) > 0.25) discard;
+  pixel = vec4(${glslColour(PALETTE.unlit)}, 1);
+}`;

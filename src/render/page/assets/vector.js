@@ -8,6 +8,15 @@ const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 /** @type {(a: Vector, b: Vector) => Vector} */
 const minus = (a, b) => a.map((part, axis) => part - b[axis]);
 
+/** @type {(a: Vector, b: Vector) => Vector} */
+const cross = (a, b) => [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
+
+/** Zero stays zero. @type {(vector: Vector) => Vector} */
+function unit(vector) {
+  const length = Math.hypot(...vector) || 1;
+  return vector.map((part) => part / length);
+}
+
 /** `from`, moved by `times` steps. @type {(from: Vector, step: Vector, times: number) => Vector} */
 const along = (from, step, times) => from.map((part, axis) => part + step[axis] * times);
 

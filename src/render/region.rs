@@ -1,0 +1,57 @@
+//! The part of a scene that a page is narrowed to.
+
+use glam::{DMat3, DVec2, DVec3};
+
+use super::RegionError;
+use super::options::Region;
+use crate::space::{Frame, Shape, bounds};
+
+/// A level rectangle, and all that is above and below it.
+#[derive(Clone, Copy)]
+pub(super) struct Plot {
+    centre: DVec3,
+    axes: DMat3,
+    half: DVec2,
+}
+
+impl Region {
+    /// In the scene. `level` is a point of it that gives the third coordinate, if there is none.
+    pub fn corners(self, frame: &Frame, level: DVec3) -> Result<[DVec3; 2], RegionError> {
+        let level = frame.coordinate(level).map_or(0.0, |[.., third]| third);
+        let corners = match self {
+            Region::Flat(corners) => corners.map(|[first, second]| [first, second, level]),
+            Region::Solid(corners) => corners,
+        };
+        let [a, b] = corners.map(|corner| frame.point_3d(corner).map_err(RegionError::Unplaced));
+        Ok([a?, b?])
+    }
+}
+
+impl Plot {
+    pub fn new(region: Region, frame: &Frame, level: DVec3) -> Result<Self, RegionError> {
+        let [a, b] = region.corners(frame, level)?;
+        let (centre, axes) = (a.midpoint(b), frame.compass(a.midpoint(b)).axes);
+        let half = (axes.transpose() * (b - centre)).truncate().abs();
+        if half.min_element() > 0.0 {
+            Ok(Self { centre, axes, half })
+        } else {
+            Err(RegionError::NoArea)
+        }
+    }
+
+    /// Whether the box around one of a shape's simplices meets it.
+    pub fn meets(&self, shape: &Shape) -> bool {
+        shape.simplices().any(|simplex| {
+            let corners =
+                simplex.corners().iter().map(|&it| self.axes.transpose() * (it - self.centre));
+            let [low, high] = bounds::around(corners).map(DVec3::truncate);
+            low.cmple(self.half).all() && high.cmpge(-self.half).all()
+        })
+    }
+
+    /// In the scene.
+    pub fn corners(&self) -> [DVec3; 4] {
+        let signs = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+        signs.map(|sign| self.centre + self.axes * (self.half * DVec2::from(sign)).extend(0.0))
+    }
+}
