@@ -55,10 +55,12 @@ mod any_case;
 #[doc(hidden)]
 pub mod cli;
 mod convert;
+mod csv;
 pub mod diff;
 pub mod edit;
 mod encoding;
 mod export;
+pub mod extract;
 mod folder;
 pub mod graph;
 mod interchange;

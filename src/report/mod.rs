@@ -1,6 +1,5 @@
 //! What leaves the program: serde types, and their text for a person.
 
-pub(crate) mod csv;
 pub(crate) mod diff;
 pub(crate) mod excerpt;
 pub(crate) mod illuminance;

@@ -13,10 +13,10 @@ use serde::{Serialize, Serializer};
 use self::entries::{ReadingEntry, SummaryEntry};
 pub(crate) use self::requirements::{Verdict, Verdicts};
 use super::Report;
-use super::csv::{Csv, Text};
 use super::lights::entries::Preamble;
 use super::lights::page::via;
 use super::lights::{Tabular, json_line};
+use crate::csv::{Csv, Text};
 use crate::light::illuminance::{Check, Meter, Reading, Requirement, Summary, Survey};
 
 /// One survey. Its readings are taken when it is first written or asked.

@@ -7,10 +7,10 @@ use serde::{Serialize, Serializer};
 
 use super::entries::SummaryEntry;
 use super::text;
+use crate::csv::{Csv, Text};
 use crate::light::Lighting;
 use crate::light::illuminance::{Check, Meter, Summary};
 use crate::report::Report;
-use crate::report::csv::{Csv, Text};
 use crate::report::lights::entries::Preamble;
 use crate::report::lights::page::Page;
 use crate::report::lights::{Tabular, json_line};

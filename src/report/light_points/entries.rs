@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::words;
+use crate::csv::{Text, triple};
 use crate::graph::{DirectionalLightBehaviour, Id, LightRenderingBehaviour, Object, Plain};
 use crate::light::points::{Change, Eye, Glow, LightPoint, Reason, Sighting};
 use crate::light::{State, Switch};
-use crate::report::csv::{Text, triple};
 use crate::report::lights::entries::BlockerName;
 use crate::report::lights::page::via;
 use crate::schema::Class;

@@ -11,9 +11,9 @@ use serde::{Serialize, Serializer};
 
 use self::entries::{ChangeEntry, Entry, EyeEntry, PointEntry, SightingEntry};
 use super::Report;
-use super::csv::Csv;
 use super::lights::entries::Preamble;
 use super::lights::{Tabular, json_line};
+use crate::csv::Csv;
 use crate::light::Query;
 use crate::light::points::{Change, Eye, LightPoint, LightPoints, Sighting};
 use crate::parallel;

@@ -241,5 +241,5 @@ pub(super) const COLOUR_COLUMNS: &str =
 
 pub(super) fn colour_cells(colours: Option<Colours>) -> [[Option<f64>; 3]; 3] {
     [colours.map(|c| c.ambient), colours.map(|c| c.diffuse), colours.map(|c| c.specular)]
-        .map(crate::report::csv::triple)
+        .map(crate::csv::triple)
 }

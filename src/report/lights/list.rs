@@ -9,10 +9,10 @@ use super::entries::{COLOUR_COLUMNS, LightEntry, Preamble, colour_cells};
 use super::page::{LINES, Page, metres, scope, state, via};
 use super::points::{PointCounts, Points};
 use super::{Query, Tabular, json_line};
+use crate::csv::{Csv, Text, triple};
 use crate::graph::Id;
 use crate::light::Setting;
 use crate::report::Report;
-use crate::report::csv::{Csv, Text, triple};
 use crate::report::table::Table;
 use crate::wording::Grouped;
 

@@ -9,11 +9,11 @@ use super::explain::{Evidence, ReasonEntry};
 use super::page::via;
 use super::points::{PointCounts, Points};
 use super::{Detail, Query, Tabular, json_line};
+use crate::csv::{Csv, Text, triple};
 use crate::graph::{Id, Object};
 use crate::light::Answer;
 use crate::light::{Explanation, Influence, Light, Row, State};
 use crate::report::Report;
-use crate::report::csv::{Csv, Text, triple};
 use crate::schema::Class;
 
 #[derive(Clone, Copy)]
@@ -128,7 +128,11 @@ impl<'l> Rows<'l> {
     }
 
     /// A line for each light of the row, or one with blanks if it has none.
-    fn csv_lines(self, (row, influences): &Answer<'l>, csv: &mut Csv<'_>) -> io::Result<()> {
+    fn csv_lines(
+        self,
+        (row, influences): &Answer<'l>,
+        csv: &mut Csv<impl Write>,
+    ) -> io::Result<()> {
         let primitive = row.primitive();
         let place = (
             row.path.row,

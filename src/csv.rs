@@ -1,15 +1,15 @@
 //! Tables as CSV.
 
 use std::fmt::Display;
-use std::io;
+use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
 
-/// Lines of CSV, in memory. A record's tuples and arrays are spread over the columns.
-pub(crate) struct Csv<'o>(csv::Writer<&'o mut Vec<u8>>);
+/// Lines of CSV. A record's tuples and arrays are spread over the columns.
+pub(crate) struct Csv<W: Write>(csv::Writer<W>);
 
-impl<'o> Csv<'o> {
-    pub fn new(out: &'o mut Vec<u8>) -> Self {
+impl<W: Write> Csv<W> {
+    pub fn new(out: W) -> Self {
         Self(csv::WriterBuilder::new().has_headers(false).from_writer(out))
     }
 
