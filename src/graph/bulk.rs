@@ -164,6 +164,13 @@ impl Column {
         cells.map(|(words, written)| written.then(|| self.cell(words)))
     }
 
+    /// One of [`Self::cells`].
+    #[inline]
+    pub(crate) fn get(&self, index: usize) -> Option<Cell> {
+        let size = self.kind.words();
+        self.written[index].then(|| self.cell(&self.words[index * size..][..size]))
+    }
+
     /// Sets a cell to its [`CellKind::words`] words.
     pub(crate) fn set(&mut self, index: usize, cell: &[u32]) {
         // The reference fills unwritten interval cells with zeros, which is no numeric value type.
@@ -180,6 +187,7 @@ impl Column {
         self.written[index] = written;
     }
 
+    #[inline]
     fn cell(&self, words: &[u32]) -> Cell {
         let number = |index: usize| match self.kind {
             CellKind::Signed | CellKind::SignedInterval => words[index].cast_signed().into(),

@@ -1,5 +1,7 @@
 //! A transmittal as a graph of DRM objects, and borrowed views of them.
 
+#[allow(dead_code)]
+mod axis;
 mod bulk;
 mod canonical;
 mod cell;
@@ -23,11 +25,14 @@ mod plain;
 pub(crate) mod sketch;
 mod source;
 mod srf;
+#[allow(dead_code)]
+mod table;
 mod transmittal;
 mod unfollowed;
 mod value;
 mod view;
 
+pub(crate) use axis::{Axis, SPATIAL_AXES};
 pub use bulk::{Bulk, BulkError, Cell, Column, Mesh};
 pub(crate) use bulk::{BulkSource, CellKind};
 pub(crate) use canonical::{Canonical, digest};
@@ -59,8 +64,10 @@ pub use plain::Plain;
 pub(crate) use plain::Style;
 pub(crate) use source::{Excerpt, Position, Source};
 pub(crate) use srf::{Srf, SrfParameters};
+pub(crate) use table::DataTable;
 pub(crate) use transmittal::{Edge, Lost, Occupant};
 pub use transmittal::{External, Transmittal};
+pub(crate) use value::Interval;
 pub use value::{Elements, Members, Shape, Value};
 #[cfg(test)]
 pub(crate) use {cell::INTERVAL_LABELS, pack::packed_default, plain::is_tuple};

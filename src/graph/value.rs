@@ -7,8 +7,11 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::Bound::{self, Excluded, Included, Unbounded};
 
 use crate::schema::{Arm, Field, Kind, Type};
+
+pub(crate) type Interval = (Bound<f64>, Bound<f64>);
 
 /// A field's value, or a part of one, borrowed from its transmittal.
 #[derive(Clone, Copy)]
@@ -171,6 +174,25 @@ impl<'a> Value<'a> {
     /// The selected arm of a record's union, such as a Single Value's number.
     pub(crate) fn choice(self) -> Option<(&'static Arm, Value<'a>)> {
         self.fields().find_map(|(_, member)| member.arm())
+    }
+
+    /// The numbers that an attribute value or interval value covers.
+    pub(crate) fn interval(self) -> Option<Interval> {
+        let (_, value) = self.choice()?;
+        let (form, bounds) =
+            value.choice().map_or(("single_value", value), |(arm, v)| (arm.name, v));
+        let bound = |name| bounds.get(name).unwrap_or(bounds).as_f64();
+        let (low, high) = (bound("lower_bound")?, bound("upper_bound")?);
+        Some(match form {
+            "open_interval" => (Excluded(low), Excluded(high)),
+            "ge_lt_interval" => (Included(low), Excluded(high)),
+            "gt_le_interval" => (Excluded(low), Included(high)),
+            "gt_semi_interval" => (Excluded(low), Unbounded),
+            "ge_semi_interval" => (Included(low), Unbounded),
+            "lt_semi_interval" => (Unbounded, Excluded(high)),
+            "le_semi_interval" => (Unbounded, Included(high)),
+            _ => (Included(low), Included(high)),
+        })
     }
 
     /// The first `N` numbers of a coordinate, vector, colour or matrix; zeros where it has fewer.

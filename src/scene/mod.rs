@@ -21,6 +21,8 @@ mod classification;
 mod control;
 mod curved;
 pub(crate) mod expression;
+#[allow(dead_code)]
+pub(crate) mod grid;
 pub(crate) mod inheritance;
 mod mesh;
 mod options;

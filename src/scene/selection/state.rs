@@ -1,18 +1,15 @@
 //! States. A Boolean, an enumerant and a number are all reals here, as they are in an Expression.
 
-use std::ops::Bound::{self, Excluded, Included, Unbounded};
+use std::ops::Bound::{Excluded, Included, Unbounded};
 use std::ops::RangeBounds;
 
 use super::organiser::{Branch, Organiser, listed};
 use super::selector::Mismatch;
-use crate::graph::{Object, Value};
+use crate::graph::{Interval, Object, Value};
 use crate::scene::expression::Variables;
 use crate::schema::Class;
 use crate::schema::edcs::{self, Dictionary};
 use crate::schema::spelling::{self, DidYouMean};
-
-/// The values that an EDCS attribute value stands for.
-type Interval = (Bound<f64>, Bound<f64>);
 
 /// An organiser whose State Control Link takes one branch for each set of Variables.
 #[derive(Debug)]
@@ -80,20 +77,7 @@ fn interval_of(branch: &Branch<'_>) -> Option<Interval> {
 }
 
 pub(crate) fn interval(value: Value<'_>) -> Option<Interval> {
-    let (_, value) = value.choice()?;
-    let (form, bounds) = value.choice().map_or(("single_value", value), |(arm, v)| (arm.name, v));
-    let bound = |name| bounds.get(name).unwrap_or(bounds).as_f64();
-    let (low, high) = (bound("lower_bound")?, bound("upper_bound")?);
-    Some(match form {
-        "open_interval" => (Excluded(low), Excluded(high)),
-        "ge_lt_interval" => (Included(low), Excluded(high)),
-        "gt_le_interval" => (Excluded(low), Included(high)),
-        "gt_semi_interval" => (Excluded(low), Unbounded),
-        "ge_semi_interval" => (Included(low), Unbounded),
-        "lt_semi_interval" => (Unbounded, Excluded(high)),
-        "le_semi_interval" => (Unbounded, Included(high)),
-        _ => (Included(low), Included(high)),
-    })
+    value.interval()
 }
 
 fn is_boolean(value: Option<Value<'_>>) -> bool {

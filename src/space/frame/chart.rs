@@ -35,6 +35,21 @@ impl Frame {
         coordinate
     }
 
+    /// How many coordinates it has.
+    pub fn dimensions(&self) -> usize {
+        if self.is_2d { 2 } else { 3 }
+    }
+
+    /// How many of its coordinates are angles. They come first.
+    pub fn angles(&self) -> usize {
+        self.system.angles()
+    }
+
+    /// The size of each coordinate's unit, in metres or radians.
+    pub fn units(&self) -> DVec3 {
+        self.units
+    }
+
     /// A full turn of the first coordinate, if that is an angle.
     #[inline]
     pub fn period(&self) -> Option<f64> {

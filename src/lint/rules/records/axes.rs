@@ -1,6 +1,6 @@
 //! Where a table's spatial axes stand. `validate::fields` judges each axis's own values.
 
-use crate::graph::Srf;
+use crate::graph::{SPATIAL_AXES, Srf};
 use crate::lint::rules::prelude::*;
 
 pub(super) static GENERAL: Rule = Rule {
@@ -21,14 +21,6 @@ pub(super) static SPATIAL: Rule = Rule {
     checks: &[Check::Each(&[Class::DataTable], check)],
 };
 
-const COORDINATES: [&str; 5] = [
-    "SPATIAL_ANGULAR_PRIMARY_COORDINATE",
-    "SPATIAL_ANGULAR_SECONDARY_COORDINATE",
-    "SPATIAL_LINEAR_PRIMARY_COORDINATE",
-    "SPATIAL_LINEAR_SECONDARY_COORDINATE",
-    "SPATIAL_LINEAR_TERTIARY_COORDINATE",
-];
-
 fn check(table: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     if !table.has_all_components() || table.fields().is_none() {
         return;
@@ -44,7 +36,7 @@ fn check(table: Object<'_>, _: &Context<'_>, sink: &mut Sink) {
     for (index, axis) in axes.into_iter().enumerate() {
         let Some(attribute) = axis.label("axis_type") else { continue };
         let found = |problem| format!("its axis {}, {axis}, is {attribute}, {problem}", index + 1);
-        match (index < count, COORDINATES.contains(&attribute)) {
+        match (index < count, SPATIAL_AXES.contains(&attribute)) {
             (true, false) => {
                 sink.add(&SPATIAL, table, found("which is not spatial"));
             }
