@@ -16,6 +16,11 @@ impl<W: Write> Csv<W> {
     pub fn line(&mut self, record: impl Serialize) -> io::Result<()> {
         Ok(self.0.serialize(record)?)
     }
+
+    /// Dropping it writes the last lines too, but hides any error.
+    pub fn finish(mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// Text from a file. A leading `'` keeps a spreadsheet from running it as a formula.

@@ -1,8 +1,11 @@
 //! A transmittal's tables, grids, images and features, in the formats of other tools.
 
+mod table;
+
 use std::fmt::Display;
 use std::io;
 
+pub use self::table::Table;
 use crate::SaveError;
 
 /// What an extraction took for granted or left out.

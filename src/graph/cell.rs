@@ -1,7 +1,9 @@
 //! Table cells as people write them: a number, or an interval such as `CLOSED_INTERVAL(1, 5)`.
 
+use std::ops::Bound::{Excluded, Included, Unbounded};
+
 use super::pack::long_float;
-use super::{Cell, Plain};
+use super::{Cell, Interval, Plain};
 
 /// The labels of `EDCS_Numeric_Value_Type`, which counts from 1.
 pub(crate) const INTERVAL_LABELS: [&str; 9] = [
@@ -20,6 +22,22 @@ impl Cell {
     /// Whether an `EDCS_Numeric_Value_Type` uses both bounds.
     fn has_two_bounds(numeric_type: i32) -> bool {
         (2..=5).contains(&numeric_type)
+    }
+
+    /// The numbers that a [`Cell::Interval`] covers.
+    pub(crate) fn interval(numeric_type: i32, bounds: [i64; 2]) -> Interval {
+        let [first, second] = bounds.map(|bound| bound as f64);
+        match numeric_type {
+            2 => (Excluded(first), Excluded(second)),
+            3 => (Included(first), Excluded(second)),
+            4 => (Excluded(first), Included(second)),
+            5 => (Included(first), Included(second)),
+            6 => (Excluded(first), Unbounded),
+            7 => (Included(first), Unbounded),
+            8 => (Unbounded, Excluded(first)),
+            9 => (Unbounded, Included(first)),
+            _ => (Included(first), Included(first)),
+        }
     }
 
     pub(crate) fn to_plain(self) -> Plain {

@@ -1,6 +1,5 @@
 //! A transmittal as a graph of DRM objects, and borrowed views of them.
 
-#[allow(dead_code)]
 mod axis;
 mod bulk;
 mod canonical;
@@ -25,14 +24,13 @@ mod plain;
 pub(crate) mod sketch;
 mod source;
 mod srf;
-#[allow(dead_code)]
 mod table;
 mod transmittal;
 mod unfollowed;
 mod value;
 mod view;
 
-pub(crate) use axis::{Axis, SPATIAL_AXES};
+pub(crate) use axis::{Axis, AxisValue, SPATIAL_AXES, Unit};
 pub use bulk::{Bulk, BulkError, Cell, Column, Mesh};
 pub(crate) use bulk::{BulkSource, CellKind};
 pub(crate) use canonical::{Canonical, digest};
@@ -63,8 +61,8 @@ pub(crate) use pack::{pack_fields, pack_fields_within};
 pub use plain::Plain;
 pub(crate) use plain::Style;
 pub(crate) use source::{Excerpt, Position, Source};
-pub(crate) use srf::{Srf, SrfParameters};
-pub(crate) use table::DataTable;
+pub(crate) use srf::{Srf, SrfDefinition, SrfParameters};
+pub(crate) use table::{Cells, DataTable, PropertyCells};
 pub(crate) use transmittal::{Edge, Lost, Occupant};
 pub use transmittal::{External, Transmittal};
 pub(crate) use value::Interval;

@@ -1,6 +1,7 @@
 //! A view of a Data Table: its axes, its properties, and what its cells mean.
 
 use std::borrow::Cow;
+use std::ops::Bound::Included;
 use std::ops::RangeBounds;
 
 use super::axis::{Axis, Unit, enumerant};
@@ -138,6 +139,19 @@ impl TableProperty {
         CellKind::of(self.value_type)
     }
 
+    #[inline]
+    pub fn is_sentinel(&self, number: f64) -> bool {
+        self.sentinels.iter().any(|sentinel| sentinel.contains(&number))
+    }
+
+    /// The first sentinel that is one number.
+    pub fn single_sentinel(&self) -> Option<f64> {
+        self.sentinels.iter().find_map(|sentinel| match *sentinel {
+            (Included(low), Included(high)) if low == high => Some(low),
+            _ => None,
+        })
+    }
+
     /// The label of an enumerant or a Boolean, if its cells are such.
     pub fn word(&self, cell: i64) -> Option<String> {
         match self.value_type {
@@ -178,8 +192,7 @@ impl PropertyCells<'_> {
             Cell::Integer(it) | Cell::Interval(1, [it, _]) => (Cell::Integer(it), it as f64),
             interval => return Some(interval),
         };
-        let is_sentinel = self.property.sentinels.iter().any(|it| it.contains(&number));
-        (!is_sentinel && !number.is_nan()).then_some(cell)
+        (!self.property.is_sentinel(number) && !number.is_nan()).then_some(cell)
     }
 
     /// [`Self::cell`] as a number in the property's own unit. An interval has none.

@@ -49,7 +49,7 @@ pub(crate) use paths::{BranchId, Path};
 pub(crate) use placement::{Placement, PlacementId, Space, model_matrix};
 pub use primitive::PlacedPrimitive;
 pub use selection::Lod;
-pub(crate) use selection::{LodRange, offset_seconds, state_interval};
+pub(crate) use selection::{LodRange, offset_seconds, state_interval, time_text};
 pub(crate) use surface::Vertices;
 pub use surface::{Corner, Surface};
 pub(crate) use texels::Texels;

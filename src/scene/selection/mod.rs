@@ -18,7 +18,7 @@ use self::selector::Selector;
 pub(super) use self::selector::{Mismatch, Request};
 pub(super) use self::state::Switch;
 pub(crate) use self::state::interval as state_interval;
-pub(crate) use self::time::offset_seconds;
+pub(crate) use self::time::{offset_seconds, time_text};
 use super::expression::Variables;
 use crate::graph::{Object, Transmittal};
 

@@ -172,9 +172,19 @@ fn later(time: NaiveDateTime, seconds: f64) -> Option<NaiveDateTime> {
     time.checked_add_signed(TimeDelta::try_milliseconds((seconds * 1e3).round() as i64)?)
 }
 
-/// Each time that a Time Constraints Data names.
+/// Each time that a Time Constraints Data names, with the instants that choose it.
 pub(super) fn describe(link: Object<'_>) -> impl Iterator<Item = String> {
-    link.components_of(Class::BaseTimeData).map(|data| match (label(data), span(data, LEAP_YEAR)) {
+    link.components_of(Class::BaseTimeData).map(|data| written(data, true))
+}
+
+/// The times that a Time Constraints Data names. A point in time is one ISO 8601 date or time.
+pub(crate) fn time_text(constraints: Object<'_>) -> String {
+    let times = constraints.components_of(Class::BaseTimeData);
+    Vec::from_iter(times.map(|data| written(data, !data.is_a(Class::TimePoint)))).join(", ")
+}
+
+fn written(data: Object<'_>, with_end: bool) -> String {
+    match (label(data), span(data, LEAP_YEAR)) {
         (Some(label), _) => label.into(),
         (None, Some(dates)) => {
             let recurs = span(data, LEAP_YEAR + 4).as_ref() != Some(&dates);
@@ -183,8 +193,9 @@ pub(super) fn describe(link: Object<'_>) -> impl Iterator<Item = String> {
                 let text = text.trim_end_matches("T00:00:00");
                 text[if recurs { "2000-".len() } else { 0 }..].to_owned()
             });
-            format!("{start} until {end}{}", if recurs { " each year" } else { "" })
+            let until = if with_end { format!(" until {end}") } else { String::new() };
+            format!("{start}{until}{}", if recurs { " each year" } else { "" })
         }
         (None, None) => format!("{data} (undated)"),
-    })
+    }
 }

@@ -40,6 +40,11 @@ impl Frame {
         if self.is_2d { 2 } else { 3 }
     }
 
+    /// The two coordinates that a surface location has.
+    pub fn horizontal(&self) -> [usize; 2] {
+        [[1, 2], [0, 2], [0, 1]][self.missing_axis]
+    }
+
     /// How many of its coordinates are angles. They come first.
     pub fn angles(&self) -> usize {
         self.system.angles()
