@@ -5,7 +5,7 @@ A scene is an STF root file, or SHAPE:TILES[:LIGHTS] to generate one. Times are 
 runs of the whole process. A baseline is what one core needs to inflate the scene with stock zlib.
 The scene `tiny` times every command on a file of a few objects instead. The scenes `town[:BUILDINGS]`
 and `forest[:TREES]` time `illuminance`, and `points[:TILES[:LIGHTS]]` times `light-points`.
-`lamps[:LAMPS]` times `view`, and weighs its page.
+`lamps[:LAMPS]` times `view`, and weighs its page. `grid[:SIDE]` times `extract` to GeoTIFF.
 """
 
 import argparse
@@ -20,6 +20,7 @@ import zlib
 from collections.abc import Callable
 from pathlib import Path
 
+import grid
 import lamps
 import light_points
 import scenes
@@ -33,6 +34,7 @@ OTHERS: dict[str, Callable[..., None]] = {
     "forest": shadows.forest,
     "points": light_points.city,
     "lamps": lamps.page,
+    "grid": grid.geotiff,
 }
 
 
