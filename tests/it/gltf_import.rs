@@ -16,10 +16,10 @@ const PRIMITIVE: &str = "/meshes/0/primitives/0";
 
 /// One triangle and one lamp, which import with no loss.
 #[derive(Clone, Debug)]
-struct Gltf(Value);
+pub struct Gltf(pub Value);
 
 impl Gltf {
-    fn new() -> Self {
+    pub fn new() -> Self {
         Self(json!({
             "asset": {"version": "2.0", "generator": "a test"},
             "scenes": [{"nodes": [0, 1]}],
@@ -35,7 +35,7 @@ impl Gltf {
     }
 
     /// Sets the value at a JSON pointer, and makes what leads to it.
-    fn set(mut self, pointer: &str, value: Value) -> Self {
+    pub fn set(mut self, pointer: &str, value: Value) -> Self {
         *pointer.split('/').skip(1).fold(&mut self.0, |owner, key| match key.parse::<usize>() {
             Ok(index) => {
                 let mut list = owner.as_array().cloned().unwrap_or_default();
@@ -65,15 +65,15 @@ impl Gltf {
             .set(pointer, index.into())
     }
 
-    fn attribute(self, name: &str, kind: &str, reals: &[f32]) -> Self {
+    pub fn attribute(self, name: &str, kind: &str, reals: &[f32]) -> Self {
         self.data(&format!("{PRIMITIVE}/attributes/{name}"), kind, reals)
     }
 
-    fn open(&self) -> Document {
+    pub fn open(&self) -> Document {
         open_as("a.gltf", self.0.to_string()).unwrap()
     }
 
-    fn folder(&self) -> Folder {
+    pub fn folder(&self) -> Folder {
         Folder::with("a.gltf", self.0.to_string())
     }
 
@@ -99,7 +99,7 @@ fn points(folder: &Folder, name: &str) -> Vec<[f64; 3]> {
 }
 
 /// The numbers in one field of each object of a class.
-fn reals(document: &Document, class: Class, field: &str) -> Vec<Vec<f64>> {
+pub fn reals(document: &Document, class: Class, field: &str) -> Vec<Vec<f64>> {
     let values = document
         .transmittal()
         .objects()
@@ -112,12 +112,12 @@ fn reals(document: &Document, class: Class, field: &str) -> Vec<Vec<f64>> {
     values.map(numbers).collect()
 }
 
-fn losses(document: &Document) -> String {
+pub fn losses(document: &Document) -> String {
     let lost = document.losses().iter().filter(|it| it.treatment != Treatment::Supplied);
     lost.map(|it| format!("{}\n", it.message)).collect()
 }
 
-fn assert_has(text: &str, part: &str) {
+pub fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "{part:?} is not in {text:?}");
 }
 

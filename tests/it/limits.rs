@@ -3,7 +3,7 @@
 use crate::support::{complaint, sedris};
 
 /// A command, and the limits that it meets. `OUT` is a scratch folder.
-const CASES: [(&str, &[&str]); 13] = [
+const CASES: [(&str, &[&str]); 15] = [
     ("info transmittals/airfield.stf", &["objects", "block-bytes"]),
     ("info transmittals/minimal.drm", &["objects"]),
     ("convert tests/data/stf/tables_c.stf OUT/a.json --force", &["bulk-bytes", "cells"]),
@@ -20,6 +20,8 @@ const CASES: [(&str, &[&str]); 13] = [
         &["exported-branches", "exported-corners"],
     ),
     ("info OUT/a.glb", &["gltf-bytes", "imported-corners", "depth"]),
+    ("convert tests/data/view/textured.drm OUT/b.glb --force", &["exported-corners"]),
+    ("info OUT/b.glb", &["image-bytes", "imported-image-bytes"]),
     ("info OUT/a.json", &["objects", "cells"]),
     ("view transmittals/street.drm -o OUT/a.png --size 640", &["map-shapes"]),
     (

@@ -48,6 +48,7 @@ mod support;
 mod terminal;
 mod text_read;
 mod text_write;
+mod textures;
 mod tree;
 mod view_eye;
 mod view_map;

@@ -112,7 +112,7 @@ impl Omission {
             Self::ImageFormat => (
                 "images",
                 "image",
-                "left out: a texture must be readable, flat, and RGB, RGBA or luminance of up to 8 bits",
+                "left out: a texture must be readable, flat, and RGB, RGBA or luminance of up to 16 bits",
             ),
             Self::Projection => (
                 "texture-mapping",

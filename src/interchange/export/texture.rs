@@ -1,6 +1,6 @@
 //! Images as PNG.
 
-use png::ColorType;
+use png::{BitDepth, ColorType};
 use rustc_hash::FxHashMap;
 
 use super::omissions::{Omission, Omissions};
@@ -46,32 +46,39 @@ impl Textures {
     }
 }
 
-/// The first MIP level, if it is flat and PNG can hold its channels in 8 bits.
+/// The first MIP level, if it is flat and PNG can hold its channels in 8 or 16 bits.
 fn encode(image: Object<'_>) -> Option<(Vec<u8>, Alpha)> {
     let source = Texels::of(image).ok()?;
     let (channels, is_rgb) = (&source.components, image.label("colour_model") == Some("RGB"));
+    let (depth, bytes, full) = match channels.iter().map(|channel| channel.bits).max()? {
+        ..=8 => (BitDepth::Eight, 1, u8::MAX.into()),
+        9..=16 => (BitDepth::Sixteen, 2, u16::MAX),
+        _ => return None,
+    };
     let kind = match (channels.len(), source.alpha()) {
-        _ if channels.iter().any(|channel| channel.bits > 8) => return None,
         (1, None) => ColorType::Grayscale,
         (2, _) => ColorType::GrayscaleAlpha,
         (3, _) if is_rgb => ColorType::Rgb,
         (4, _) if is_rgb => ColorType::Rgba,
         _ => return None,
     };
-    let mut texels = Vec::with_capacity(source.width * source.height * channels.len());
+    let mut texels = Vec::with_capacity(source.width * source.height * channels.len() * bytes);
+    let mut alpha = Alpha::Opaque;
     for (x, y) in (0..source.height).flat_map(|y| (0..source.width).map(move |x| (x, y))) {
-        texels.extend(channels.iter().map(|&it| (255.0 * source.share(it, x, y)).round() as u8));
+        let mut last = full;
+        for &channel in channels {
+            last = (f64::from(full) * source.share(channel, x, y)).round() as u16;
+            texels.extend(&last.to_be_bytes()[2 - bytes..]);
+        }
+        if last < full && channels.len().is_multiple_of(2) {
+            alpha = alpha.max(if last == 0 { Alpha::Cutout } else { Alpha::Blended });
+        }
     }
-    let alphas = texels.chunks(channels.len()).map(|texel| match texel[texel.len() - 1] {
-        u8::MAX => Alpha::Opaque,
-        0 => Alpha::Cutout,
-        _ => Alpha::Blended,
-    });
-    let alpha = if source.alpha().is_some() { alphas.max()? } else { Alpha::Opaque };
 
     let mut png = Vec::new();
     let mut encoder = png::Encoder::new(&mut png, source.width as u32, source.height as u32);
     encoder.set_color(kind);
+    encoder.set_depth(depth);
     let mut writer = encoder.write_header().ok()?;
     writer.write_image_data(&texels).and_then(|()| writer.finish()).ok()?;
     Some((png, alpha))

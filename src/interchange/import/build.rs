@@ -9,6 +9,7 @@ use glam::{DAffine3, DMat4, DVec3};
 use super::draft::{Draft, Drafted, fields};
 use super::metadata::Provenance;
 use super::plan::{Plan, PlannedMesh, PlannedNode};
+use super::textures::add_images;
 use super::{ImportedNode, Metadata, Stage};
 use crate::graph::{
     Document, Edge, Foreign, Handle, Loss, PLACEHOLDER, Plain, Storage, Transmittal, Treatment,
@@ -90,6 +91,8 @@ impl Stage {
             lux: builder.lux,
         };
         let root = settings.metadata.begin(&mut builder.draft, &source)?;
+        let textures = meshes.iter().flat_map(|mesh| mesh.storable.textures());
+        add_images(&mut builder.draft, root, &self.pictures, textures, &mut builder.foreign)?;
         builder.add_models(root)?;
         let scene =
             builder.draft.add(root, Class::EnvironmentRoot, &fields![srf_context_info: y_up()])?;
@@ -262,6 +265,7 @@ impl Builder<'_> {
         let summary = fields![
             geometry_present: if has_models { "ENVIRONMENT_ROOT_AND_MODELS" } else { "ENVIRONMENT_ROOT" },
             models_present: has_models,
+            images_present: !self.draft.images.is_empty(),
             colours_present: self.draft.transmittal.objects().any(|it| it.is_a(Class::RgbColour)),
         ];
         self.draft.add(root, Class::TransmittalSummary, &summary).map(drop)

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use glam::DVec3;
 use indexmap::IndexMap;
 
+use super::Texture;
 use crate::graph::{Edge, Handle, Lost, Occupant, Plain, Transmittal, pack_fields};
 use crate::limits::OBJECTS;
 use crate::schema::Class;
@@ -23,6 +24,8 @@ pub(super) struct Draft {
     pub extent: [DVec3; 2],
     /// By the bits of their one colour: the Colour Table Groups that still need a library.
     pub colour_groups: IndexMap<[u64; 3], Handle>,
+    /// The Image and its mapping method, for each texture whose picture could be read.
+    pub images: HashMap<Texture, (Handle, &'static str)>,
 }
 
 /// Field values by name, for [`Draft::add`].
@@ -43,6 +46,7 @@ impl Draft {
             name_counts: HashMap::new(),
             extent: bounds::EMPTY,
             colour_groups: IndexMap::new(),
+            images: HashMap::new(),
         }
     }
 

@@ -1,11 +1,11 @@
 //! A mesh as Unions Of Primitive Geometry.
 
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DVec2, DVec3};
 use rustc_hash::FxHashMap;
 
 use super::draft::{Draft, Drafted, fields, storable_colour};
 use super::faces::Faces;
-use super::{Material, Mesh, Submesh, Vertex};
+use super::{Material, Mesh, Submesh, Texture, Vertex};
 use crate::graph::{Handle, Loss, Treatment};
 use crate::schema::Class;
 use crate::space::bounds;
@@ -41,6 +41,10 @@ impl<'m> StorableMesh<'m> {
         self.submeshes.len()
     }
 
+    pub fn textures(&self) -> impl Iterator<Item = Texture> {
+        self.submeshes.iter().filter_map(|(submesh, _)| submesh.material.as_ref()?.texture)
+    }
+
     /// The corners of its box, in the mesh's own frame.
     pub fn box_corners(&self) -> [DVec3; 8] {
         bounds::corners(self.bounds)
@@ -51,10 +55,14 @@ impl<'m> StorableMesh<'m> {
         let split = "faces that are not flat or that touch themselves, split into triangles";
         let unfit = self.submeshes.iter().filter(|(it, _)| !has_storable_colours(it)).count();
         let scaled = "materials with a colour outside 0 to 1, scaled by its largest channel to fit";
+        let vertices = self.submeshes.iter().flat_map(|(submesh, _)| &submesh.vertices);
+        let adrift = vertices.filter(|vertex| storable_uv(vertex.uv) != vertex.uv).count();
+        let zeroed = "texture coordinates that are no number, set to 0";
         [
             ("geometry", self.dropped, Treatment::Dropped, dropped),
             ("geometry", self.split, Treatment::Approximated, split),
             ("colour", unfit, Treatment::Approximated, scaled),
+            ("texture", adrift, Treatment::Approximated, zeroed),
         ]
         .into_iter()
         .filter(|&(_, count, ..)| count > 0)
@@ -110,7 +118,7 @@ impl<'m> StorableMesh<'m> {
         self.baked.map_or(vertex.position, |it| it.transform_point3(vertex.position))
     }
 
-    /// Gives a Vertex or Point its place, normal and colour.
+    /// Gives a Vertex or Point its place, normal, colour and texture coordinates.
     fn describe(
         &self,
         draft: &mut Draft,
@@ -123,6 +131,10 @@ impl<'m> StorableMesh<'m> {
         let normal = vertex.normal.filter(|_| self.baked.is_none());
         if let Some(normal) = normal.and_then(|it| it.as_dvec3().try_normalize()) {
             draft.vector(owner, "RENDERING_NORMAL", normal)?;
+        }
+        if let Some(scale) = palette.uv_scale {
+            let uv = storable_uv(vertex.uv) * scale + 0.0;
+            draft.add(owner, Class::TextureCoordinate, &fields![s: uv.x, t: uv.y])?;
         }
         vertex.colour.map_or(Ok(()), |tint| palette.paint(draft, owner, tint.to_array()))
     }
@@ -138,6 +150,10 @@ fn has_storable_colours(submesh: &Submesh) -> bool {
     own.into_iter().flatten().chain(tinted).all(fits)
 }
 
+fn storable_uv(uv: DVec2) -> DVec2 {
+    if uv.as_vec2().is_finite() { uv } else { DVec2::ZERO }
+}
+
 fn material(submesh: &Submesh) -> Material {
     submesh.material.clone().unwrap_or(Material { diffuse: [1.0; 3], ..Material::default() })
 }
@@ -146,15 +162,21 @@ fn material(submesh: &Submesh) -> Material {
 struct Palette {
     material: Material,
     by_tint: FxHashMap<[u32; 3], Handle>,
+    /// What texture coordinates are multiplied by, if the union has a texture.
+    uv_scale: Option<DVec2>,
 }
 
 impl Palette {
     /// Gives the union what its primitives inherit.
     fn new(draft: &mut Draft, union: Handle, submesh: &Submesh) -> Drafted<Self> {
-        let mut palette = Self { material: material(submesh), by_tint: FxHashMap::default() };
+        let mut palette =
+            Self { material: material(submesh), by_tint: FxHashMap::default(), uv_scale: None };
         if submesh.material.is_some() || submesh.vertices.iter().any(|it| it.colour.is_some()) {
             draft.add(union, Class::PresentationDomain, &[])?;
             palette.paint(draft, union, [1.0; 3])?;
+        }
+        if let Some(texture) = palette.material.texture {
+            palette.uv_scale = texture.add_to(draft, union)?;
         }
         if palette.material.is_two_sided {
             let both_sides = fields![
@@ -172,7 +194,7 @@ impl Palette {
             draft.attach(owner, colour);
             return Ok(());
         }
-        let Material { diffuse, ambient, specular, emissive, translucency, is_two_sided } =
+        let Material { diffuse, ambient, specular, emissive, translucency, is_two_sided, .. } =
             self.material;
         let sides = ["FRONT_PRIMARY", "BACK_PRIMARY"][..=usize::from(is_two_sided)].to_vec();
         let inline = draft.add(owner, Class::InlineColour, &fields![colour_mapping: sides])?;

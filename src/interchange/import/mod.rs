@@ -8,11 +8,17 @@ mod geometry;
 mod light;
 mod light_points;
 mod metadata;
+mod picture;
 mod plan;
+mod raster;
 mod stage;
+mod textures;
 
 pub(crate) use build::{Fate, Settings};
 pub(crate) use draft::storable_colour;
 pub(crate) use faces::Faces;
 pub use metadata::{Marking, Metadata};
-pub(crate) use stage::{ImportedNode, Light, LightKind, Material, Mesh, Stage, Submesh, Vertex};
+pub(crate) use picture::{Picture, PictureError, PictureSource};
+pub(crate) use stage::{
+    Alpha, ImportedNode, Light, LightKind, Material, Mesh, Stage, Submesh, Texture, Vertex, Wrap,
+};

@@ -1,7 +1,9 @@
 //! A right-handed, Y-up scene in metres, as a reader describes it to the builder.
 
-use glam::{DAffine3, DVec3, Vec3};
+use glam::{DAffine3, DVec2, DVec3, Vec3};
+use indexmap::IndexSet;
 
+use super::Picture;
 use crate::graph::{Loss, NativeLight};
 use crate::interchange::light_points::LightPointSet;
 
@@ -19,6 +21,8 @@ pub(crate) struct Stage {
     /// Ordered so that a parent comes before its children.
     pub nodes: Vec<ImportedNode>,
     pub meshes: Vec<Mesh>,
+    /// Only those that a kept primitive uses are decoded.
+    pub pictures: IndexSet<Picture>,
     /// What the reader has left out. The builder adds its own.
     pub losses: Vec<Loss>,
     /// As [`Foreign::unread_lights`](crate::graph::Foreign::unread_lights).
@@ -72,6 +76,8 @@ pub(crate) struct Vertex {
     pub normal: Option<Vec3>,
     /// Multiplies the material's diffuse colour.
     pub colour: Option<Vec3>,
+    /// Its place in the material's texture, from the lower left corner. Unused without a texture.
+    pub uv: DVec2,
 }
 
 /// Linear RGB. The builder scales a colour that passes 1 down to fit, and reports that.
@@ -85,6 +91,37 @@ pub(crate) struct Material {
     /// 0 is opaque.
     pub translucency: f64,
     pub is_two_sided: bool,
+    pub texture: Option<Texture>,
+}
+
+/// A picture whose texels multiply a material's colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Texture {
+    /// An index into [`Stage::pictures`].
+    pub picture: usize,
+    /// Across and up.
+    pub wrap: [Wrap; 2],
+    pub alpha: Alpha,
+}
+
+/// What lies beyond a picture's edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Wrap {
+    Repeat,
+    Clamp,
+    /// Every other repeat is a mirror image.
+    Mirror,
+}
+
+/// What a picture's alpha does to the surface.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Alpha {
+    Ignored,
+    /// A texel is opaque from this many 65,535ths up, and clear below.
+    Cutoff(u32),
+    Blended,
+    /// It shows the material's colour, and not what is behind the surface.
+    Decal,
 }
 
 /// A light in its format's own terms, placed in its node's frame.

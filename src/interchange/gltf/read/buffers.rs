@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::cell::{Cell, OnceCell};
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
@@ -86,6 +86,12 @@ pub(super) struct View<'b> {
     pub stride: Option<usize>,
 }
 
+/// What a URI stands for.
+pub(super) enum Resource {
+    Data(Vec<u8>),
+    File(PathBuf),
+}
+
 impl<'b> Buffers<'b> {
     pub fn new(
         root: &'b Json,
@@ -145,6 +151,10 @@ impl<'b> Buffers<'b> {
         read().within("bufferViews", index)
     }
 
+    pub fn locate(&self, uri: &str) -> Checked<Resource> {
+        locate(uri, self.folder)
+    }
+
     /// A packed view also says where its bytes would be for a reader that cannot unpack them.
     fn dismiss_fallback(&self, view: &Json) -> Checked<()> {
         let buffer = self.root.element("buffers", view.need("buffer")?)?;
@@ -187,7 +197,12 @@ fn content<'b>(
 ) -> Checked<Cow<'b, [u8]>> {
     let content: Cow<[u8]> = match buffer.get::<String>("uri")? {
         None => binary.ok_or("it has no uri, and no GLB chunk holds it")?.into(),
-        Some(uri) => fetch(&uri, folder, length)?.into(),
+        Some(uri) => match locate(&uri, folder)? {
+            Resource::Data(bytes) => bytes.into(),
+            Resource::File(path) => {
+                start_of(&path, length).map_err(|it| format!("{}: {it}", path.display()))?.into()
+            }
+        },
     };
     match content {
         _ if content.len() < length => {
@@ -201,20 +216,20 @@ fn content<'b>(
     }
 }
 
-fn fetch(uri: &str, folder: &Path, length: usize) -> Checked<Vec<u8>> {
+fn locate(uri: &str, folder: &Path) -> Checked<Resource> {
     if let Some((scheme, rest)) = uri.split_once(':')
         && scheme.eq_ignore_ascii_case("data")
     {
         let (_, digits) = rest.split_once(";base64,").ok_or("its data URI is not in base64")?;
         let digits: Cow<[u8]> = percent_decode_str(digits).into();
-        return BASE64.decode(digits).map_err(|error| format!("its base64 is damaged: {error}"));
+        let bytes = BASE64.decode(digits).map(Resource::Data);
+        return bytes.map_err(|error| format!("its base64 is damaged: {error}"));
     }
     let name = percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
     if name.starts_with('/') || name.split('/').next().is_some_and(|first| first.contains(':')) {
         return Err(format!("{uri:?} is no relative path, and only local files are read"));
     }
-    let path = folder.join(name);
-    start_of(&path, length).map_err(|error| format!("{}: {error}", path.display()))
+    Ok(Resource::File(folder.join(name)))
 }
 
 fn start_of(path: &Path, length: usize) -> io::Result<Vec<u8>> {

@@ -9,6 +9,7 @@ pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 pub(super) const DRACO: &str = "KHR_draco_mesh_compression";
 pub(super) const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"];
 pub(super) const EMISSIVE_STRENGTH: &str = "KHR_materials_emissive_strength";
+pub(super) const TEXTURE_TRANSFORM: &str = "KHR_texture_transform";
 pub(super) const GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -28,7 +29,7 @@ pub(super) enum Decision {
 const DECISIONS: &[(Decision, &[&str])] = &[
     (Read, &[
         PUNCTUAL, VISIBILITY, INSTANCING, DRACO, MESHOPT[0], MESHOPT[1], "KHR_mesh_quantization",
-        EMISSIVE_STRENGTH, GLOSSINESS,
+        EMISSIVE_STRENGTH, GLOSSINESS, TEXTURE_TRANSFORM,
     ]),
     (Lights, &["*_lights*"]),
     (Ignored("a material's finish"), &["*_materials_*", "*_technique*", "KHR_blend", "EXT_blend"]),

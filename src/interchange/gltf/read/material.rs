@@ -1,15 +1,17 @@
 //! Materials, and how their alpha and that of vertices make a primitive translucent.
 
-use super::Checked;
 use super::extensions::{EMISSIVE_STRENGTH, GLOSSINESS};
 use super::json::Json;
 use super::omissions::{GLOSS, Omissions};
-use crate::interchange::import::Material;
+use super::texture::{Mapping, TextureReader};
+use super::{Checked, Within};
+use crate::interchange::import::{Alpha, Material};
 
 #[derive(Clone)]
 pub(super) struct Finish {
-    /// Its translucency depends on the vertices too, so it is not yet set.
+    /// Its translucency and texture depend on the vertices too, so they are not yet set.
     pub material: Material,
+    pub mapping: Option<Mapping>,
     alpha: f64,
     mode: AlphaMode,
 }
@@ -23,15 +25,24 @@ enum AlphaMode {
 }
 
 impl Finish {
-    pub fn read(material: &Json, omissions: &mut Omissions) -> Checked<Self> {
-        let (mut base, mut is_matt) = (None, false);
+    /// `index` is the material's own. `is_export` says whether this program wrote the file.
+    pub fn read(
+        material: &Json,
+        index: usize,
+        is_export: bool,
+        textures: &mut TextureReader<'_>,
+        omissions: &mut Omissions,
+    ) -> Checked<Self> {
+        let (mut base, mut usage, mut is_matt) = (None, None, false);
         if let Some(surface) = material.object("pbrMetallicRoughness")? {
             base = surface.get::<[f64; 4]>("baseColorFactor")?;
+            usage = surface.peek("baseColorTexture");
             let (metal, rough) = (surface.get("metallicFactor")?, surface.get("roughnessFactor")?);
             is_matt = metal == Some(0.0) && rough.is_none_or(|rough: f64| rough == 1.0);
         }
         if let Some(surface) = material.extension(GLOSSINESS)? {
             (base, is_matt) = (surface.get("diffuseFactor")?, false);
+            usage = surface.peek("diffuseTexture");
         }
         if !is_matt {
             omissions.note(GLOSS);
@@ -41,28 +52,44 @@ impl Finish {
         let mode = match material.get::<String>("alphaMode")?.as_deref() {
             None | Some("OPAQUE") => AlphaMode::Opaque,
             Some("BLEND") => AlphaMode::Blend,
-            Some("MASK") => {
-                omissions
-                    .note(("material", "MASK cutoffs, so each face is all seen or all unseen"));
-                AlphaMode::Mask(cutoff)
-            }
+            Some("MASK") => AlphaMode::Mask(cutoff),
             Some(_) => {
                 omissions.note(("material", "alpha modes that glTF does not define"));
                 AlphaMode::Opaque
             }
         };
+        let texel_alpha = match mode {
+            // If such a texture has any alpha, it was exported from a decal.
+            AlphaMode::Opaque if is_export && diffuse == [1.0; 3] => Alpha::Decal,
+            AlphaMode::Opaque => Alpha::Ignored,
+            AlphaMode::Mask(cutoff) => Alpha::Cutoff((cutoff / alpha * 65535.0).ceil() as u32),
+            AlphaMode::Blend => Alpha::Blended,
+        };
+        let mapping = usage.map_or(Ok(None), |usage| textures.read(usage, texel_alpha));
+        let mapping = mapping.within("materials", index).unwrap_or_else(|fault| {
+            omissions.note_faulty_texture(&fault);
+            None
+        });
+        if mapping.is_none() && matches!(mode, AlphaMode::Mask(_)) {
+            omissions.note(("material", "MASK cutoffs, so each face is all seen or all unseen"));
+        }
         let (emissive, is_two_sided) =
             (emission(material)?, material.get("doubleSided")? == Some(true));
         if emissive.is_some_and(|rgb| rgb.iter().any(|&channel| channel > 1.0)) {
             omissions.note(("material", "the strength of emission above 1"));
         }
         let material = Material { diffuse, emissive, is_two_sided, ..Material::default() };
-        Ok(Self { material, alpha, mode })
+        Ok(Self { material, mapping, alpha, mode })
     }
 
     /// Whether alpha counts at all.
     pub fn heeds_alpha(&self) -> bool {
         self.mode != AlphaMode::Opaque
+    }
+
+    /// Whether a cutoff has been applied to its texels, with no regard to vertices' alpha.
+    pub fn is_cut_out(&self) -> bool {
+        self.mapping.is_some() && matches!(self.mode, AlphaMode::Mask(_))
     }
 
     /// That of a shape whose vertices have this alpha.

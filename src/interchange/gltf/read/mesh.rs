@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use glam::{DVec3, DVec4};
+use glam::{DVec2, DVec3, DVec4};
 use indexmap::IndexMap;
 
 use super::accessor::Accessor;
@@ -14,6 +14,7 @@ use super::light_points;
 use super::material::Finish;
 use super::omissions::Omissions;
 use super::pose::Pose;
+use super::texture::TextureReader;
 use super::{Checked, Within};
 use crate::interchange::import::{Material, Mesh, Submesh, Vertex};
 use crate::limits::admit_corners;
@@ -31,6 +32,9 @@ pub(super) struct MeshReader<'j, 'o> {
     /// Likewise, by material.
     finishes: Vec<Option<Finish>>,
     corners: usize,
+    /// Whether this program wrote the file.
+    is_export: bool,
+    pub textures: TextureReader<'j>,
     pub omissions: &'o mut Omissions,
 }
 
@@ -42,6 +46,7 @@ pub(super) struct Point {
     pub normal: Option<DVec3>,
     /// With alpha.
     pub colour: Option<DVec4>,
+    pub uv: DVec2,
     /// Whether its joints turn its faces inside out.
     pub is_mirrored: bool,
 }
@@ -53,11 +58,13 @@ impl<'j, 'o> MeshReader<'j, 'o> {
     pub fn new(
         root: &'j Json,
         buffers: &'j Buffers<'j>,
+        is_export: bool,
         omissions: &'o mut Omissions,
     ) -> Checked<Self> {
         let accessors = vec![None; root.list("accessors")?.len()];
         let finishes = vec![None; root.list("materials")?.len()];
-        Ok(Self { root, buffers, accessors, finishes, corners: 0, omissions })
+        let textures = TextureReader::new(root, buffers);
+        Ok(Self { root, buffers, accessors, finishes, corners: 0, is_export, textures, omissions })
     }
 
     pub fn read(&mut self, mesh: &Json, pose: &Pose) -> Checked<Mesh> {
@@ -86,6 +93,7 @@ impl<'j, 'o> MeshReader<'j, 'o> {
         primitive.open()?;
         let total = fitting(positions.clone(), "POSITION", 3, ("POSITION", positions.count))?.count;
         let (mut corners, size) = self.corners(primitive, draco, total)?;
+        let mut finish = primitive.get("material")?.map(|index| self.finish(index)).transpose()?;
         let mut read = |name: &str, width| -> Attribute<'j> {
             let values = self.values(attributes, draco, name)?;
             values.map(|it| fitting(it, name, width, ("POSITION", total))).transpose()
@@ -97,6 +105,17 @@ impl<'j, 'o> MeshReader<'j, 'o> {
             let name = format!("WEIGHTS_{}", sets.len());
             sets.push([joints, read(&name, 4)?.ok_or_else(|| format!("it has no {name}"))?]);
         }
+        let mut uvs = None;
+        if let Some(finish) = &mut finish
+            && let Some(mapping) = finish.mapping
+        {
+            let name = format!("TEXCOORD_{}", mapping.set);
+            uvs = read(&name, 2)?.map(|values| (values, mapping));
+            match uvs {
+                Some(_) => finish.material.texture = Some(mapping.texture),
+                None => self.omissions.note_faulty_texture(&format!("a primitive has no {name}")),
+            }
+        }
 
         let point = |index: u32| {
             let index = index as usize;
@@ -107,6 +126,7 @@ impl<'j, 'o> MeshReader<'j, 'o> {
                 position: positions.get(index).into(),
                 normal,
                 colour,
+                uv: uvs.as_ref().map_or(DVec2::ZERO, |(values, it)| it.uv(values.get(index))),
                 is_mirrored: false,
             }
         };
@@ -117,10 +137,12 @@ impl<'j, 'o> MeshReader<'j, 'o> {
             let faces = corners.chunks_mut(size).filter(|it| points[it[0] as usize].is_mirrored);
             faces.for_each(<[u32]>::reverse);
         }
-        let finish = primitive.get("material")?.map(|index| self.finish(index)).transpose()?;
         let Some(record) = light_points::record(primitive) else {
             return Ok(self.submeshes(&points, corners, size, finish.as_ref()));
         };
+        if uvs.is_some() {
+            self.omissions.note(("texture", "the textures of light points"));
+        }
         // Without a finish there is one submesh, with the points in their order.
         let mut submeshes = self.submeshes(&points, corners, size, None);
         light_points::restore(record, &mut submeshes[0], self.omissions)?;
@@ -150,6 +172,7 @@ impl<'j, 'o> MeshReader<'j, 'o> {
                 }
                 groups.entry(own.to_bits()).or_default().extend(shape);
             }
+            is_exact &= !finish.is_cut_out() || points.iter().all(|point| alpha(point) >= 1.0);
         } else {
             is_exact = points.iter().all(|point| alpha(point) >= 1.0);
             groups.insert(0_f64.to_bits(), corners);
@@ -158,10 +181,10 @@ impl<'j, 'o> MeshReader<'j, 'o> {
             self.omissions.note(("material", "the vertex alpha of primitives"));
         }
         let vertex = |index: u32| {
-            let Point { position, normal, colour, .. } = points[index as usize];
+            let Point { position, normal, colour, uv, .. } = points[index as usize];
             let [normal, colour] =
                 [normal, colour.map(DVec4::truncate)].map(|it| Some(it?.as_vec3()));
-            Vertex { position, normal, colour }
+            Vertex { position, normal, colour, uv }
         };
         let submesh = |(bits, mut corners): (u64, Vec<u32>)| Submesh {
             material: finish
@@ -263,7 +286,9 @@ impl<'j, 'o> MeshReader<'j, 'o> {
         if let Some(read) = &self.finishes[index] {
             return Ok(read.clone());
         }
-        let finish = Finish::read(material, self.omissions).within("materials", index)?;
+        let finish =
+            Finish::read(material, index, self.is_export, &mut self.textures, self.omissions);
+        let finish = finish.within("materials", index)?;
         Ok(self.finishes[index].insert(finish).clone())
     }
 }

@@ -13,6 +13,7 @@ mod nodes;
 mod omissions;
 mod pose;
 mod staging;
+mod texture;
 
 use std::fmt::Display;
 use std::path::Path;

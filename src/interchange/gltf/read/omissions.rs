@@ -3,6 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use indexmap::IndexSet;
+
 use super::extensions::{Decision, decision};
 use super::json::{ELEMENT, Json};
 use super::own_extras;
@@ -17,6 +19,7 @@ pub(super) const TARGETS: Omission =
 pub(super) const GLOSS: Omission = ("material", "materials' metalness and gloss");
 const DATA: Omission = ("data", "accessors, views and buffers that nothing imported uses");
 const TEXTURES: Omission = ("texture", "textures, with their images, samplers and uses");
+const FILTERS: Omission = ("texture", "samplers' filters other than linear");
 
 /// The ends of paths that say nothing about the scene.
 const BOOKKEEPING: [&str; 7] = [
@@ -30,7 +33,7 @@ const BOOKKEEPING: [&str; 7] = [
 ];
 
 /// By the end of a path. The first that matches holds.
-const WORDS: [(&str, Omission); 23] = [
+const WORDS: [(&str, Omission); 26] = [
     (".animations[]", ("animation", "animations, so nodes are at rest")),
     (".skins[]", SKINS),
     (".targets[]", TARGETS),
@@ -40,6 +43,9 @@ const WORDS: [(&str, Omission); 23] = [
     (".images[]", TEXTURES),
     (".samplers[]", TEXTURES),
     ("Texture", TEXTURES),
+    ("Filter", FILTERS),
+    (".textures[].name", ("name", "textures' names")),
+    (".samplers[].name", ("name", "samplers' names")),
     (".scenes[]", ("scene", "scenes other than the default")),
     (".nodes[]", ("scene", "nodes outside the default scene")),
     (".nodes[].mesh", ("geometry", "the meshes of hidden nodes")),
@@ -67,12 +73,20 @@ pub(super) struct Omissions {
     extensions: BTreeMap<String, BTreeSet<String>>,
     /// Those that name an object.
     pub named: Vec<Loss>,
+    /// The faults that were the cause of some.
+    pub warnings: IndexSet<String>,
 }
 
 impl Omissions {
     /// Counts something that was read, but that the transmittal holds only in part.
     pub fn note(&mut self, (kind, what): Omission) {
         self.add(kind, what.into(), 1);
+    }
+
+    /// Counts a texture that a fault keeps from being used, and warns of the fault.
+    pub fn note_faulty_texture(&mut self, fault: &str) {
+        self.note(("texture", "uses of textures that break glTF's rules"));
+        self.warnings.insert(format!("{fault}, so a texture is left out"));
     }
 
     /// Takes the names of extensions that the file says it has.

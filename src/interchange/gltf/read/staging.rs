@@ -76,13 +76,15 @@ impl<'j> Staging<'j> {
 
         let worlds =
             if root.list("skins")?.is_empty() { Vec::new() } else { forest.worlds(&shown)? };
-        let reader = MeshReader::new(root, buffers, omissions)?;
+        let reader = MeshReader::new(root, buffers, is_export, omissions)?;
         let mut placer = Placer { root, reader, worlds, posed: FxHashMap::default() };
         for (at, scene_node) in shown.iter().enumerate() {
             if staging.sources[at].is_visible {
                 staging.add_mesh(at, scene_node.index, &mut placer)?;
             }
         }
+        staging.stage.pictures = placer.reader.textures.pictures;
+        staging.stage.warnings.extend(omissions.warnings.drain(..));
         Ok(staging)
     }
 

@@ -1,16 +1,17 @@
 //! Finds and loads the files that objects name.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::mtl::{GREY, Library, mtl};
-use super::obj::{Obj, obj};
+use super::obj::{Group, Obj, obj, unused};
 use super::statements::{legible, text};
 use crate::any_case::AnyCase;
 use crate::graph::Loss;
-use crate::interchange::import::{Material, Mesh};
+use crate::interchange::import::{Material, Mesh, Picture, PictureSource};
 
 /// An index into [`MeshLoader::meshes`], or why there is no mesh.
 type Loaded = Result<usize, String>;
@@ -18,6 +19,7 @@ type Loaded = Result<usize, String>;
 #[derive(Default)]
 pub(crate) struct MeshLoader {
     pub meshes: Vec<Mesh>,
+    pub pictures: IndexSet<Picture>,
     pub losses: Vec<Loss>,
     /// What is wrong with the materials of the meshes loaded since these were last taken.
     pub complaints: Vec<String>,
@@ -27,7 +29,9 @@ pub(crate) struct MeshLoader {
     found: FxHashMap<String, Option<PathBuf>>,
     /// By real path, and whether two-sided.
     loaded: FxHashMap<(PathBuf, bool), Loaded>,
-    libraries: FxHashMap<PathBuf, Result<Library, String>>,
+    libraries: FxHashMap<PathBuf, Result<Rc<Library>, String>>,
+    /// Indices into `pictures`, by real path.
+    picture_files: FxHashMap<PathBuf, usize>,
 }
 
 impl MeshLoader {
@@ -60,8 +64,8 @@ impl MeshLoader {
 
     fn load(&mut self, path: &Path, file: &str, is_two_sided: bool) -> Loaded {
         let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let Obj { submeshes, libraries, mut unread } = obj(&text(path)?, &name)?;
-        if submeshes.is_empty() {
+        let Obj { groups, uvs, libraries, mut unread } = obj(&text(path)?, &name)?;
+        if groups.is_empty() {
             return Err(
                 "it has no faces in the Wavefront OBJ format, so export it as polygons".into()
             );
@@ -70,11 +74,15 @@ impl MeshLoader {
         let paths: IndexSet<_> = libraries.iter().flat_map(|it| self.libraries(it, path)).collect();
         let lacking = self.complaints.len() - known;
         unread.add("material", "libraries that are missing or unreadable", lacking);
-        let libraries: Vec<_> = paths.iter().flat_map(|it| &self.libraries[it]).collect();
-        libraries.iter().for_each(|library| unread.join(&library.unread));
+        let library = |path| Some((path, self.libraries[path].clone().ok()?));
+        let libraries: Vec<_> = paths.iter().filter_map(library).collect();
+        libraries.iter().for_each(|(_, library)| unread.join(&library.unread));
 
-        let submeshes = submeshes.into_iter().map(|(name, mut submesh)| {
-            let entry = libraries.iter().find_map(|library| library.entries.get(&name));
+        let (mut submeshes, mut used_uvs) = (Vec::new(), Vec::new());
+        for Group { material: name, mut submesh, uvs: indices } in groups {
+            let found =
+                libraries.iter().find_map(|(path, it)| Some((path, it.entries.get(&name)?)));
+            let entry = found.map(|(_, entry)| entry);
             if entry.is_none() && !name.is_empty() && lacking == 0 {
                 let name = legible(&name);
                 self.complaints.push(format!("no material library of {file} defines \"{name}\""));
@@ -86,11 +94,44 @@ impl MeshLoader {
             let plain = || is_two_sided.then(|| Material { diffuse, ..Material::default() });
             let material = entry.map(|entry| entry.material(&mut unread)).or_else(plain);
             submesh.material = material.map(|material| Material { is_two_sided, ..material });
-            submesh
-        });
-        self.meshes.push(Mesh { name: Some(name.into()), submeshes: submeshes.collect() });
+            if let Some((library, entry)) = found
+                && let Some(map) = &entry.map
+            {
+                let uv = |nth: usize| *uvs.get(indices[nth]? as usize)?;
+                let textured = map.take_faces(self.picture(&map.file, library), &mut submesh, uv);
+                unread.add("texture", "the textures of faces without a `vt`", submesh.sizes.len());
+                used_uvs.extend(indices.into_iter().flatten().map(|index| index as usize));
+                submeshes.push(textured);
+            }
+            submeshes.push(submesh);
+        }
+        submeshes.retain(|submesh| !submesh.sizes.is_empty());
+        let idle = unused(uvs.len(), used_uvs.into_iter().filter(|&index| index < uvs.len()));
+        unread.add("texture", "texture coordinates", idle);
+        self.meshes.push(Mesh { name: Some(name.into()), submeshes });
         self.losses.extend(unread.losses(file));
         Ok(self.meshes.len() - 1)
+    }
+
+    /// The index of an image that a library names. A path that leads nowhere is often one of the
+    /// author's machine, so its last part is tried too.
+    fn picture(&mut self, written: &str, library: &Path) -> usize {
+        let bare = written.rsplit(['/', '\\']).next().unwrap_or(written);
+        let path = [written, bare].into_iter().find_map(|name| {
+            file_in(library.parent()?, &local(name)?, &mut self.any_case)
+                .or_else(|| self.find(name))
+        });
+        let stem = Path::new(bare).file_stem().unwrap_or_default().to_string_lossy();
+        let name = if stem.trim().is_empty() { "image".into() } else { stem.into() };
+        let add = |source| {
+            self.pictures.insert_full(Picture { name, reference: written.into(), source }).0
+        };
+        let Some(path) = path else {
+            let cause = "it is not beside its material library or the scene, or in any <directory>";
+            return add(PictureSource::Absent(cause.into()));
+        };
+        let real = path.canonicalize().unwrap_or_else(|_| path.clone());
+        *self.picture_files.entry(real).or_insert_with(|| add(PictureSource::File(path)))
     }
 
     /// Loads what follows `mtllib`: one name with spaces in it, or several names.
@@ -106,7 +147,7 @@ impl MeshLoader {
             return Vec::new();
         };
         for path in &paths {
-            let read = || mtl(&text(path)?);
+            let read = || mtl(&text(path)?).map(Rc::new);
             if let Err(cause) = self.libraries.entry(path.clone()).or_insert_with(read) {
                 self.complaints
                     .push(format!("the material library {names} cannot be read: {cause}"));

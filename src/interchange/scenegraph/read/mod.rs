@@ -6,6 +6,7 @@ mod obj;
 mod remarks;
 mod staging;
 mod statements;
+mod texture_map;
 mod xml;
 
 use std::path::Path;

@@ -4,6 +4,7 @@ use glam::{DMat3, DVec3};
 use rustc_hash::FxHashMap;
 
 use super::statements::{Unread, numbers, statements};
+use super::texture_map::TextureMap;
 use crate::interchange::import::Material;
 
 /// The diffuse colour that MTL gives a material without one.
@@ -43,6 +44,8 @@ pub(super) struct Entry {
     translucency: Option<f64>,
     /// `illum 1`
     is_matt: bool,
+    /// `map_Kd`
+    pub map: Option<TextureMap>,
     unread: Unread,
 }
 
@@ -72,6 +75,7 @@ impl Entry {
             false => channels(rest),
         };
         let share = |text| numbers(text).map(|[share]| share.clamp(0.0, 1.0));
+        let map = (keyword == "map_kd").then(|| TextureMap::read(rest, &mut self.unread)).flatten();
         let mut unread = |kind, what: &str| {
             self.unread.add_statement(kind, what);
             false
@@ -94,6 +98,9 @@ impl Entry {
             "illum" if rest == "1" => {
                 self.is_matt = true;
                 false
+            }
+            "map_kd" if map.is_some() => {
+                std::mem::replace(&mut self.map, map).is_some_and(|old| Some(old) != self.map)
             }
             _ if is_neutral(keyword, rest) => false,
             "bump" | "disp" | "decal" | "refl" | "norm" => unread("texture", keyword),
@@ -118,7 +125,8 @@ impl Entry {
         }
         let has_highlight = self.specular.is_some() || self.shininess.is_some();
         Material {
-            diffuse: self.diffuse.unwrap_or(GREY),
+            // Exporters leave `Kd` out where the texture is all the colour.
+            diffuse: self.diffuse.unwrap_or(if self.map.is_some() { [1.0; 3] } else { GREY }),
             ambient: self.ambient,
             specular: has_highlight.then(|| (specular, self.shininess.unwrap_or_default())),
             emissive: self.emissive,

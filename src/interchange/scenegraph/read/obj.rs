@@ -1,6 +1,6 @@
 //! Wavefront OBJ meshes. Each statement is either read or counted as unread.
 
-use glam::{DVec3, Vec3};
+use glam::{DVec2, DVec3, Vec3};
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
@@ -8,17 +8,29 @@ use super::statements::{Unread, legible, numbers, statements};
 use crate::interchange::import::{Submesh, Vertex};
 
 pub(super) struct Obj {
-    /// The faces by the name of their material, which is empty before the first `usemtl`.
-    pub submeshes: Vec<(String, Submesh)>,
+    pub groups: Vec<Group>,
+    /// By `vt` line. `None` for one that cannot be read.
+    pub uvs: Vec<Option<DVec2>>,
     /// What follows each `mtllib`.
     pub libraries: IndexSet<String>,
     pub unread: Unread,
+}
+
+/// The faces of one material.
+pub(super) struct Group {
+    /// It is empty before the first `usemtl`.
+    pub material: String,
+    pub submesh: Submesh,
+    /// By corner: the index that it gives into [`Obj::uvs`], which may be out of range.
+    pub uvs: Vec<Option<u32>>,
 }
 
 #[derive(Default)]
 struct Reader {
     positions: List<(DVec3, Option<Vec3>)>,
     normals: List<Option<Vec3>>,
+    /// A fault in these loses a face's texture, and not the mesh.
+    uvs: List<Option<DVec2>>,
     materials: IndexSet<String>,
     /// The current one of `materials`.
     material: usize,
@@ -33,6 +45,7 @@ struct Reader {
 struct Faces {
     vertices: IndexSet<(usize, Option<usize>), FxBuildHasher>,
     submesh: Submesh,
+    uvs: Vec<Option<u32>>,
 }
 
 /// The values of one sort of statement. A face may name one that comes later in the file.
@@ -60,7 +73,7 @@ pub(super) fn obj(text: &str, name: &str) -> Result<Obj, String> {
             "mtllib" => drop(reader.libraries.insert(legible(rest))),
             "g" | "o" if is_nameless(rest) || legible(rest) == name => {}
             "usemap" if rest.eq_ignore_ascii_case("off") => {}
-            "vt" => reader.unread.add("texture", "texture coordinates", 1),
+            "vt" => reader.uv(rest),
             _ => reader.unread.add_statement(kind_of(keyword), keyword),
         }
         Ok(())
@@ -103,6 +116,15 @@ impl Reader {
         Ok(())
     }
 
+    /// v may be left out, and a w is only for solid textures.
+    fn uv(&mut self, rest: &str) {
+        let uv = match rest.split_ascii_whitespace().count() {
+            1 => numbers(rest).map(|[u]| [u, 0.0]),
+            _ => numbers(rest),
+        };
+        self.uvs.values.push(uv.ok().map(DVec2::from));
+    }
+
     fn face(&mut self, line: usize, rest: &str) -> Result<(), String> {
         let corners = rest.split_ascii_whitespace();
         let size = corners.clone().count();
@@ -114,7 +136,9 @@ impl Reader {
         for corner in corners {
             let mut fields = corner.split('/');
             let position = self.positions.index(fields.next().unwrap_or_default(), line, "v")?;
-            let normal = fields.nth(1).filter(|field| !field.is_empty());
+            let uv = fields.next().filter(|field| !field.is_empty());
+            faces.uvs.push(uv.and_then(|it| self.uvs.index(it, line, "vt").ok()?.try_into().ok()));
+            let normal = fields.next().filter(|field| !field.is_empty());
             let normal = normal.map(|it| self.normals.index(it, line, "vn")).transpose()?;
             has_normals &= normal.is_some();
             faces.submesh.corners.push(faces.vertices.insert_full((position, normal)).0 as u32);
@@ -126,7 +150,7 @@ impl Reader {
     }
 
     fn finish(self) -> Result<Obj, String> {
-        let Self { positions, normals, materials, faces, libraries, mut unread, .. } = self;
+        let Self { positions, normals, uvs, materials, faces, libraries, mut unread, .. } = self;
         let (positions, normals) = (positions.checked("v")?, normals.checked("vn")?);
         let used = || faces.values().flat_map(|faces| &faces.vertices);
         let idle = unused(positions.len(), used().map(|it| it.0));
@@ -145,16 +169,18 @@ impl Reader {
             position: positions[position].0,
             normal: normal.and_then(|normal| normals[normal]),
             colour: positions[position].1.map(|rgb| rgb / full),
+            ..Vertex::default()
         };
-        let submeshes = faces.into_iter().map(|(material, Faces { vertices, submesh })| {
-            let vertices = vertices.into_iter().map(vertex).collect();
-            (materials[material].clone(), Submesh { vertices, ..submesh })
+        let groups = faces.into_iter().map(|(material, Faces { vertices, submesh, uvs })| {
+            let submesh =
+                Submesh { vertices: vertices.into_iter().map(vertex).collect(), ..submesh };
+            Group { material: materials[material].clone(), submesh, uvs }
         });
-        Ok(Obj { submeshes: submeshes.collect(), libraries, unread })
+        Ok(Obj { groups: groups.collect(), uvs: uvs.values, libraries, unread })
     }
 }
 
-fn unused(count: usize, used: impl Iterator<Item = usize>) -> usize {
+pub(super) fn unused(count: usize, used: impl Iterator<Item = usize>) -> usize {
     let mut is_used = vec![false; count];
     used.for_each(|index| is_used[index] = true);
     is_used.into_iter().filter(|is_used| !is_used).count()

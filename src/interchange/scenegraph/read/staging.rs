@@ -64,12 +64,15 @@ pub(super) fn stage(
     });
     let nodes = staged.collect();
 
-    let DrawnMeshes { meshes: MeshLoader { meshes, losses, .. }, remarks, absent, .. } = drawn;
+    let DrawnMeshes {
+        meshes: MeshLoader { meshes, pictures, losses, .. }, remarks, absent, ..
+    } = drawn;
     let stage = Stage {
         format: "SceneGraph3D",
         detail: format!("{} dialect", dialect.name()),
         nodes,
         meshes,
+        pictures,
         losses,
         ..Stage::default()
     };

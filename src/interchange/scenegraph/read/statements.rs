@@ -65,7 +65,7 @@ fn without_comment<'t>(keyword: &str, rest: &'t str) -> &'t str {
     let start = match keyword {
         // 3ds Max writes names such as `Material #25`.
         "usemtl" | "newmtl" => None,
-        "mtllib" => rest.find(" #"),
+        "mtllib" | "map_kd" => rest.find(" #"),
         _ => rest.find('#'),
     };
     rest[..start.unwrap_or(rest.len())].trim_ascii_end()

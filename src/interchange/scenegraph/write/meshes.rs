@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::tree::Tree;
-use super::unchanged::is_unchanged;
+use super::unchanged::{Digests, is_unchanged};
 use super::wavefront::Model;
 use crate::graph::Loss;
 use crate::graph::Treatment::{Approximated, Dropped};
@@ -24,6 +24,9 @@ pub(super) struct Meshes<'s> {
     files: BTreeMap<String, Vec<u8>>,
     /// The files that objects still name.
     kept: FxHashSet<String>,
+    /// The losses of their unreadable images, which they still name too.
+    regained: Vec<Loss>,
+    digests: Digests,
     losses: Vec<Loss>,
 }
 
@@ -44,6 +47,8 @@ impl<'s> Meshes<'s> {
             loader,
             files: BTreeMap::new(),
             kept: FxHashSet::default(),
+            regained: Vec::new(),
+            digests: Digests::default(),
             losses: Vec::new(),
         }
     }
@@ -75,6 +80,7 @@ impl<'s> Meshes<'s> {
     pub fn finish(self) -> Export {
         let mut regained = self.loader.losses;
         regained.retain(|loss| loss.object.as_ref().is_some_and(|file| self.kept.contains(file)));
+        regained.extend(self.regained);
         let side_files = self.files.into_iter().collect();
         Export { side_files, losses: self.losses, regained, ..Export::default() }
     }
@@ -102,8 +108,13 @@ impl<'s> Meshes<'s> {
 
     /// Whether the output's folder leads to a file of this name, and that still holds the meshes.
     fn still_holds(&mut self, named: &Named, meshes: &Placed) -> bool {
-        let found = self.loader.get(&named.file, named.is_two_sided);
-        found.is_ok_and(|mesh| is_unchanged(&self.loader.meshes[mesh], self.stage, meshes))
+        let Ok(index) = self.loader.get(&named.file, named.is_two_sided) else { return false };
+        let (file, pictures) = (&self.loader.meshes[index], &self.loader.pictures);
+        let holds = is_unchanged(file, pictures, self.stage, meshes, &mut self.digests);
+        if holds {
+            self.regained.extend(self.digests.losses(file, pictures));
+        }
+        holds
     }
 
     /// Names a side file by its content. The engine's names cannot hold spaces.
