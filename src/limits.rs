@@ -57,6 +57,9 @@ limits! {
     /// `diff --lights` holds them all at once.
     COMPARED_ROWS = 100 * MILLION, at most 4 * BILLION, "paths to primitives to compare";
 
+    /// Each takes about 40 bytes.
+    SITES = 100 * MILLION, at most 4 * BILLION, "paths to features, or to objects to search";
+
     /// Each takes about 150 bytes. A Model's count once.
     BLOCKERS = 25 * MILLION, at most BILLION, "triangles, solids and model instances that cast shadows";
     /// Each takes about 150 bytes.

@@ -1,10 +1,12 @@
 //! A transmittal's tables, grids, images and features, in the formats of other tools.
 
+mod features;
 mod table;
 
 use std::fmt::Display;
 use std::io;
 
+pub use self::features::Features;
 pub use self::table::Table;
 use crate::SaveError;
 

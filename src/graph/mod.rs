@@ -20,6 +20,7 @@ mod object;
 mod object_graph;
 mod pack;
 mod plain;
+mod property;
 #[cfg(test)]
 pub(crate) mod sketch;
 mod source;
@@ -60,6 +61,7 @@ pub use object_graph::{ObjectEdge, ObjectGraph, ObjectNode, Visited};
 pub(crate) use pack::{pack_fields, pack_fields_within};
 pub use plain::Plain;
 pub(crate) use plain::Style;
+pub(crate) use property::{Datum, Property, Several};
 pub(crate) use source::{Excerpt, Position, Source};
 pub(crate) use srf::{Srf, SrfDefinition, SrfParameters};
 pub(crate) use table::{Cells, DataTable, PropertyCells};

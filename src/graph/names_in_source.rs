@@ -22,7 +22,7 @@ const NOT_DRM: &[&str] =
     &["cli/", "interchange/gltf/", "interchange/scenegraph/", "open/", "render/"];
 
 /// Words in capitals that are no labels of the schema.
-const NOT_LABELS: &[&str] = &["DRM", "EDCS", "FAIL", "JSON", "SRM", "STF", "URN"];
+const NOT_LABELS: &[&str] = &["DRM", "EDCS", "FAIL", "JSON", "SRM", "STF", "URN", "WKT"];
 
 /// Parts that several labels share, by which code picks them all.
 const LABEL_PARTS: &[&str] = &[

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Object, Value};
 use crate::schema::srm::{
-    GTRS_ROWS, ORMS, Orm, SRF_SET_MEMBERS, SRF_SETS, STANDARD_SRFS, StandardSrf, TEMPLATES,
+    GTRS_ROWS, ORMS, Orm, RTS, Rt, SRF_SET_MEMBERS, SRF_SETS, STANDARD_SRFS, StandardSrf, TEMPLATES,
 };
 use crate::schema::{Class, edcs};
 
@@ -91,6 +91,14 @@ impl<'a> Srf<'a> {
             _ => self.named().get("orm_code")?.as_i64()?,
         };
         ORMS.iter().find(|orm| i64::from(orm.code) == code)
+    }
+
+    /// The reference transformation that it names, or else the only one that its ORM has.
+    pub fn rt(self) -> Option<&'static Rt> {
+        let (orm, code) = (self.orm()?, self.0.get("srf_parameters_info")?.get("rt_code")?);
+        let own = || RTS.iter().filter(|rt| rt.orm_code == orm.code);
+        let named = own().find(|rt| Some(rt.code.into()) == code.as_i64());
+        named.or_else(|| own().next().filter(|_| own().count() == 1))
     }
 
     /// The surface that its heights are measured from, if that is not its own ellipsoid.

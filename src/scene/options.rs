@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::expression::Variables;
+use super::outline::Content;
+use super::placement::instanced_class;
 use super::selection::{Lod, Mismatch, Request};
 use crate::graph::{Object, Transmittal};
 use crate::schema::Class;
@@ -154,6 +156,7 @@ impl Options {
     pub(super) fn roots<'a>(
         &self,
         transmittal: &'a Transmittal,
+        content: Content,
     ) -> Result<Vec<Object<'a>>, Refusal> {
         let below_root =
             |class| transmittal.root().into_iter().flat_map(move |root| root.components_of(class));
@@ -169,13 +172,11 @@ impl Options {
                 let suggestion = DidYouMean::among(models().map(|model| model.text("name")), name);
                 return Err(Refusal::UnknownModel(name.clone(), suggestion));
             }
-            let is_instanced = |geometry: Object| {
-                geometry.referrers().any(|r| r.is_a(Class::GeometryModelInstance))
+            let is_instanced = |half: Object| {
+                content.is_branch(half)
+                    && half.referrers().any(|it| instanced_class(it) == Some(half.class()))
             };
-            roots.extend(
-                models()
-                    .filter(|model| !model.components_of(Class::GeometryModel).any(is_instanced)),
-            );
+            roots.extend(models().filter(|model| !model.components().any(is_instanced)));
         }
         Ok(roots)
     }

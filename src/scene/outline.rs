@@ -1,4 +1,4 @@
-//! Reads each object of the geometry hierarchy once, however many paths lead to it, and counts
+//! Reads each object of a hierarchy once, however many paths lead to it, and counts
 //! those paths before any is followed.
 
 use std::cell::LazyCell;
@@ -7,9 +7,19 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::placement::instanced_class;
 use super::selection::{Selection, Switch};
 use crate::graph::{End, Handle, Object};
 use crate::schema::{Class, Role};
+
+/// The hierarchies that a scene follows.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Content {
+    #[default]
+    Geometry,
+    /// Its primitives are the Primitive Features, and each Feature Model Instance that has none.
+    Features,
+}
 
 /// What is directly below one object that paths pass through.
 #[derive(Debug, Default)]
@@ -50,12 +60,17 @@ pub(crate) struct Gap<'a> {
 
 #[derive(Debug, Default)]
 pub(super) struct Outlines<'a> {
+    content: Content,
     outlines: FxHashMap<Handle, Outline<'a>>,
     pub primitives: Vec<Handle>,
     pub gaps: Vec<Gap<'a>>,
 }
 
 impl<'a> Outlines<'a> {
+    pub fn new(content: Content) -> Self {
+        Self { content, ..Self::default() }
+    }
+
     /// The outline of an object at or below a root that was added.
     pub fn of(&self, object: Object<'a>) -> &Outline<'a> {
         &self.outlines[&object.handle()]
@@ -100,11 +115,11 @@ impl<'a> Outlines<'a> {
                     continue;
                 }
             };
-            if component.is_a(Class::PrimitiveGeometry) {
+            if self.content.is_primitive(component) {
                 if !(component.class() == Class::Point && *is_placeholder) {
                     self.primitive(component, &mut outline);
                 }
-            } else if is_branch(component) {
+            } else if self.content.is_branch(component) {
                 let step = match &choice.switch {
                     Some(switch) if switch.governs(position) => Step::Case(component, position),
                     _ => Step::Branch(component),
@@ -122,15 +137,17 @@ impl<'a> Outlines<'a> {
         if object.lost_some(Role::Component) {
             self.gap(object, "some of its components are missing from the file");
         }
-        if object.is_a(Class::GeometryModelInstance) {
+        if let Some(half) = instanced_class(object) {
             let mut ends = object.associate_relations().map(|relation| relation.to);
-            match (object.associate(Class::GeometryModel), ends.find(|end| end.object().is_none()))
-            {
+            match (object.associate(half), ends.find(|end| end.object().is_none())) {
                 (Some(model), _) => self.branch(object, model, &mut outline),
                 (None, Some(external)) => {
                     self.gap(object, format_args!("its model {external} is not loaded"))
                 }
-                (None, None) => self.gap(object, "it has no Geometry Model"),
+                // Real catalogues use such an instance as a point.
+                (None, None)
+                    if half == Class::FeatureModel && !object.lost_some(Role::Associate) => {}
+                (None, None) => self.gap(object, format_args!("it has no {half}")),
             }
         }
         outline
@@ -181,8 +198,15 @@ impl<'a> Outlines<'a> {
                 _ => size = size.beside(below),
             }
         }
-        let size = size.beside(largest_case);
-        self.outlines.entry(object.handle()).or_default().size = Some(size);
+        let mut size = size.beside(largest_case);
+        let outline = self.outlines.entry(object.handle()).or_default();
+        if size.rows == 0 && object.class() == Class::FeatureModelInstance {
+            let index = self.primitives.len();
+            self.primitives.push(object.handle());
+            outline.steps.push(Step::Primitives(index..index + 1));
+            size.rows = 1;
+        }
+        outline.size = Some(size);
     }
 
     fn gap(&mut self, object: Object<'a>, cause: impl fmt::Display) {
@@ -210,9 +234,20 @@ impl Size {
     }
 }
 
-fn is_branch(object: Object<'_>) -> bool {
-    object.is_a(Class::GeometryHierarchy)
-        || matches!(object.class(), Class::GeometryModel | Class::SeparatingPlaneRelations)
+impl Content {
+    #[inline]
+    pub fn is_primitive(self, object: Object<'_>) -> bool {
+        self != Self::Features && object.is_a(Class::PrimitiveGeometry)
+            || self != Self::Geometry && object.is_a(Class::PrimitiveFeature)
+    }
+
+    pub fn is_branch(self, object: Object<'_>) -> bool {
+        let is_geometry = object.is_a(Class::GeometryHierarchy)
+            || matches!(object.class(), Class::GeometryModel | Class::SeparatingPlaneRelations);
+        let is_feature =
+            object.is_a(Class::FeatureHierarchy) || object.class() == Class::FeatureModel;
+        self != Self::Features && is_geometry || self != Self::Geometry && is_feature
+    }
 }
 
 impl fmt::Display for Gap<'_> {

@@ -11,7 +11,7 @@ use super::classification::Classifications;
 use super::expression::Variables;
 use super::inheritance::HandedDown;
 use super::options::{Refusal, variables_of};
-use super::outline::{Outlines, Size, Step};
+use super::outline::{Content, Outlines, Size, Step};
 use super::placement::Placements;
 use super::selection::Selection;
 use super::{Options, Placement, PlacementId, SceneError};
@@ -23,7 +23,7 @@ use crate::space::{Cause, Frame};
 /// An index into [`Scene::branches`].
 pub(crate) type BranchId = u32;
 
-/// One path to a scene's root, an aggregate, a model instance or a Geometry Model.
+/// One path to a scene's root, an aggregate, a model instance or a half of a Model.
 #[derive(Clone, Debug)]
 pub(crate) struct Branch<'a> {
     pub object: Object<'a>,
@@ -80,12 +80,20 @@ impl<'a> Scene<'a> {
     /// If `options` name a Model, Variable or branch that is not there, or there are more paths or
     /// levels than the limit.
     pub fn new(document: &'a Document, options: &Options) -> Result<Self, SceneError> {
+        Self::of(Content::Geometry, document, options)
+    }
+
+    pub(crate) fn of(
+        content: Content,
+        document: &'a Document,
+        options: &Options,
+    ) -> Result<Self, SceneError> {
         let transmittal = document.transmittal();
-        let roots = options.roots(transmittal)?;
+        let roots = options.roots(transmittal, content)?;
         let variables = options.variables(&roots)?;
         let mut selection =
             Selection::new(transmittal, &options.branches).map_err(Refusal::Selection)?;
-        let (mut outlines, mut size) = (Outlines::default(), Size::default());
+        let (mut outlines, mut size) = (Outlines::new(content), Size::default());
         for &root in &roots {
             size = size.beside(outlines.add(root, &mut selection));
             check_limits(root, size)?;
@@ -267,7 +275,7 @@ impl<'a> Scene<'a> {
         std::iter::successors(Some(self.branch(branch)), |branch| Some(self.branch(branch.parent?)))
     }
 
-    /// The Geometry Model Instances on a branch's path, outermost first.
+    /// The model instances on a branch's path, outermost first.
     pub(crate) fn via(&self, branch: BranchId) -> Vec<Object<'a>> {
         self.placements.via(self.branch(branch).placement)
     }

@@ -43,7 +43,7 @@ pub(crate) struct Space<'p> {
 pub(super) struct Placements<'a> {
     placements: Vec<Placement<'a>>,
     known: FxHashMap<(PlacementId, Handle), PlacementId>,
-    /// By Geometry Model.
+    /// By Geometry Model or Feature Model.
     models: FxHashMap<Handle, Arc<ModelScope>>,
 }
 
@@ -80,7 +80,13 @@ impl<'p> Space<'p> {
     /// Where the first Location of `owner` is in the scene.
     #[inline]
     pub fn position(self, owner: Object<'_>) -> Result<DVec3, Cause> {
-        let point = self.to_scene.transform_point3(self.local_position(owner)?);
+        self.in_scene(self.local_position(owner)?)
+    }
+
+    /// Where a point of its frame is in the scene.
+    #[inline]
+    pub(super) fn in_scene(self, local: DVec3) -> Result<DVec3, Cause> {
+        let point = self.to_scene.transform_point3(local);
         if point.abs().cmplt(DVec3::splat(FAR)).all() {
             Ok(point)
         } else {
@@ -137,17 +143,14 @@ impl<'a> Placements<'a> {
         transformation: Option<Object<'a>>,
         first_branch: BranchId,
     ) -> PlacementId {
-        let is_instance = object.is_a(Class::GeometryModelInstance);
-        if !is_instance && transformation.is_none() {
+        let half = instanced_class(object);
+        if half.is_none() && transformation.is_none() {
             return above;
         }
         if let Some(&known) = self.known.get(&(above, object.handle())) {
             return known;
         }
-        let model = object
-            .associate(Class::GeometryModel)
-            .filter(|_| is_instance)
-            .map(|model| self.model(model));
+        let model = half.and_then(|half| object.associate(half)).map(|half| self.model(half));
         let outer = &self[above];
         let frame = outer.frame.clone().and_then(|(frame, to_scene)| {
             Ok((
@@ -183,7 +186,7 @@ impl<'a> Placements<'a> {
         id
     }
 
-    /// The Geometry Model Instances of a placement, outermost first.
+    /// The model instances of a placement, outermost first.
     pub fn via(&self, placement: PlacementId) -> Vec<Object<'a>> {
         let instances =
             std::iter::successors(self[placement].instance, |&(_, above)| self[above].instance);
@@ -192,12 +195,11 @@ impl<'a> Placements<'a> {
         via
     }
 
-    fn model(&mut self, geometry: Object<'a>) -> Arc<ModelScope> {
-        let scope = self.models.entry(geometry.handle()).or_insert_with(|| {
-            let model = geometry.model();
-            let orphan = || {
-                Err(Cause::new(format_args!("{geometry} belongs to no Model, so it has no frame")))
-            };
+    fn model(&mut self, half: Object<'a>) -> Arc<ModelScope> {
+        let scope = self.models.entry(half.handle()).or_insert_with(|| {
+            let model = half.model();
+            let orphan =
+                || Err(Cause::new(format_args!("{half} belongs to no Model, so it has no frame")));
             Arc::new(ModelScope {
                 frame: model.map_or_else(orphan, frame_of),
                 variables: model.into_iter().flat_map(variables_of).map(Object::handle).collect(),
@@ -229,6 +231,16 @@ impl ModelScope {
             Some((variable, outer.evaluate(relation.to.object()?)?))
         });
         bindings.collect()
+    }
+}
+
+/// The half of a Model that an object instances, if it is a model instance.
+#[inline]
+pub(super) fn instanced_class(object: Object<'_>) -> Option<Class> {
+    match object.class() {
+        Class::GeometryModelInstance => Some(Class::GeometryModel),
+        Class::FeatureModelInstance => Some(Class::FeatureModel),
+        _ => None,
     }
 }
 

@@ -14,6 +14,8 @@ pub(crate) struct GtrsRow {
 pub(crate) struct Orm {
     pub code: i32,
     pub label: &'static str,
+    /// The label of the ORM that its reference transformations lead to.
+    pub reference_orm: &'static str,
     /// Empty if it has no ellipsoid.
     pub shape: &'static str,
     /// The equatorial radius.
@@ -21,10 +23,18 @@ pub(crate) struct Orm {
     pub inverse_flattening: Option<f64>,
 }
 
-/// A reference transformation.
+/// A reference transformation: seven parameters, in the position-vector convention. A blank one is 0.
 pub(crate) struct Rt {
     pub code: i32,
+    pub label: &'static str,
     pub orm_code: i32,
+    pub dx_m: Option<f64>,
+    pub dy_m: Option<f64>,
+    pub dz_m: Option<f64>,
+    pub omega1_rad: Option<f64>,
+    pub omega2_rad: Option<f64>,
+    pub omega3_rad: Option<f64>,
+    pub scale_ppm: Option<f64>,
 }
 
 pub(crate) struct SrfSet {

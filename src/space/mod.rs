@@ -18,7 +18,7 @@ pub(crate) use bounds::gap;
 pub(crate) use box_tree::{BUNDLE, BoxTree};
 pub(crate) use cone::Cone;
 pub(crate) use figure::Figure;
-pub(crate) use frame::{Compass, Frame};
+pub(crate) use frame::{Compass, Frame, Wgs84};
 pub(crate) use ray::{Crossing, Ray, SEAM};
 pub(crate) use shape::{Shape, fill, triangulate};
 pub(crate) use simplex::{Simplex, shortest};

@@ -19,7 +19,7 @@ fn only_the_broken_one_has_findings() {
             count += 1;
         }
     }
-    assert_eq!(count, 8);
+    assert_eq!(count, 9);
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod convert;
 mod diff;
 mod examples;
 mod export_losses;
+mod extract_features;
 mod extract_tables;
 mod frames;
 mod gltf_import;

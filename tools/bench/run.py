@@ -6,6 +6,7 @@ runs of the whole process. A baseline is what one core needs to inflate the scen
 The scene `tiny` times every command on a file of a few objects instead. The scenes `town[:BUILDINGS]`
 and `forest[:TREES]` time `illuminance`, and `points[:TILES[:LIGHTS]]` times `light-points`.
 `lamps[:LAMPS]` times `view`, and weighs its page. `grid[:SIDE]` times `extract` to GeoTIFF.
+`features[:COUNT]` times `extract` and `find` on that many features, and on a tenth as many.
 """
 
 import argparse
@@ -20,6 +21,7 @@ import zlib
 from collections.abc import Callable
 from pathlib import Path
 
+import features
 import grid
 import lamps
 import light_points
@@ -35,6 +37,7 @@ OTHERS: dict[str, Callable[..., None]] = {
     "points": light_points.city,
     "lamps": lamps.page,
     "grid": grid.geotiff,
+    "features": features.union,
 }
 
 

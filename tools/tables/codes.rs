@@ -32,9 +32,9 @@ pub const EDCS: &[Table] = &[
 #[rustfmt::skip]
 pub const SRM: &[Table] = &[
     ("gtrs_rows", "GtrsRow", &[("first_cell", Integer), ("cells", Integer), ("origin_latitude_deg", Real), ("cell_width_deg", Real)]),
-    ("orms", "Orm", &[CODE, LABEL, ("shape", Text), ("a_m", Real), ("inverse_flattening", Real)]),
+    ("orms", "Orm", &[CODE, LABEL, ("reference_orm", Text), ("shape", Text), ("a_m", Real), ("inverse_flattening", Real)]),
     ("srf_set_members", "SrfSetMember", &[("set", Text), CODE, ("parameters", Text)]),
-    ("rts", "Rt", &[CODE, ("orm_code", Integer)]),
+    ("rts", "Rt", &[CODE, LABEL, ("orm_code", Integer), ("dx_m", Real), ("dy_m", Real), ("dz_m", Real), ("omega1_rad", Real), ("omega2_rad", Real), ("omega3_rad", Real), ("scale_ppm", Real)]),
     ("srf_sets", "SrfSet", &[LABEL, ("template", Text)]),
     ("standard_srfs", "StandardSrf", &[LABEL, ("template", Text), ("orm_code", Integer), ("parameters", Text)]),
     ("templates", "Template", &[LABEL, ("location_classes", Text)]),

@@ -6,6 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::{ATTRIBUTES, HandsDown, lent_link};
 use crate::graph::{Handle, Object};
+use crate::scene::expression::Variables;
 use crate::scene::{BranchId, Path, QualifiedClassification, Scene};
 use crate::schema::Class;
 
@@ -26,13 +27,64 @@ enum Subject<'a> {
 impl<'a> Scene<'a> {
     /// The attributes that hold for a primitive on a path, the nearest first.
     pub(crate) fn attributes(&self, path: Path<'a>) -> Vec<Object<'a>> {
+        self.attributes_below(path.branch, path.primitive)
+    }
+
+    /// Likewise, for any primitive of a branch.
+    pub(in crate::scene) fn attributes_below(
+        &self,
+        branch: BranchId,
+        primitive: Object<'a>,
+    ) -> Vec<Object<'a>> {
+        let mut found = self.stated_by(primitive, &self.placement(branch).variables);
+        self.inherit(&mut found, primitive, branch);
+        found.attributes
+    }
+
+    /// Likewise, for a branch's own object.
+    pub(in crate::scene) fn attributes_at(&self, branch: BranchId) -> Vec<Object<'a>> {
+        self.gather(branch, |_| true)
+    }
+
+    /// Likewise, for an object that inherits nothing.
+    pub(in crate::scene) fn own_attributes(
+        &self,
+        object: Object<'a>,
+        variables: &Variables,
+    ) -> Vec<Object<'a>> {
+        self.stated_by(object, variables).attributes
+    }
+
+    fn stated_by(&self, owner: Object<'a>, variables: &Variables) -> Found<'a> {
         let mut found = Found::default();
-        let stated =
-            self.appearances().stated(path.primitive, &self.placement(path.branch).variables);
-        stated.sources().for_each(|source| found.add(source));
-        if found.cross(path.primitive, self.branch(path.branch).object) {
-            let handed_down = self.handed_down(path.branch).iter();
+        self.appearances().stated(owner, variables).sources().for_each(|source| found.add(source));
+        found
+    }
+
+    fn inherit(&self, found: &mut Found<'a>, heir: Object<'a>, from: BranchId) {
+        if found.cross(heir, self.branch(from).object) {
+            let handed_down = self.handed_down(from).iter();
             found.add(handed_down.filter_map(|&it| self.transmittal().object(it)));
+        }
+    }
+
+    /// What is in effect at a branch, of whose object's own attributes only some may count.
+    fn gather(&self, id: BranchId, counts: fn(Object<'_>) -> bool) -> Vec<Object<'a>> {
+        let (branch, mut found) = (self.branch(id), Found::default());
+        let variables = &self.placement(self.standing(id)).variables;
+        let state = |found: &mut Found<'a>, owner, counts: fn(Object<'_>) -> bool| {
+            let stated = self.appearances().stated(owner, variables);
+            stated.sources().for_each(|it| found.add(it.filter(|&it| counts(it))));
+        };
+        state(&mut found, branch.object, counts);
+        let mut heir = branch.object;
+        if let Some(primitive) = self.enclosing_primitive(branch) {
+            found.cross(heir, primitive);
+            state(&mut found, primitive, is_handed_down);
+            heir = primitive;
+        }
+        if let Some(parent) = branch.parent {
+            self.inherit(&mut found, heir, parent);
         }
         found.attributes
     }
@@ -42,24 +94,21 @@ impl<'a> Scene<'a> {
         let known = self
             .handed_down
             .get_or_init(|| self.branches().iter().map(|_| OnceLock::new()).collect());
-        known[branch as usize].get_or_init(|| {
-            let owners = self.ancestry(branch).flat_map(|branch| {
-                let variables = &self.placement_of(branch).variables;
-                [Some(branch.object), self.enclosing_primitive(branch)]
-                    .into_iter()
-                    .flatten()
-                    .map(move |it| (it, variables))
-            });
-            let (mut owners, mut found) = (owners.peekable(), Found::default());
-            while let Some((owner, variables)) = owners.next() {
-                let stated = self.appearances().stated(owner, variables);
-                stated.sources().for_each(|it| found.add(it.filter(|&it| is_handed_down(it))));
-                if !owners.peek().is_some_and(|&(parent, _)| found.cross(owner, parent)) {
-                    break;
-                }
-            }
-            found.attributes.into_iter().map(Object::handle).collect()
-        })
+        let find = |branch: BranchId| {
+            known[branch as usize].get_or_init(|| {
+                self.gather(branch, is_handed_down).into_iter().map(Object::handle).collect()
+            })
+        };
+        // Working from the top down, each finds its parent's ready, so nothing recurses further.
+        let above = std::iter::successors(self.branch(branch).parent, |&it| self.branch(it).parent);
+        let unknown = above.take_while(|&it| {
+            known[it as usize].get().is_none()
+                && HandsDown::of(self.branch(it).object) != HandsDown::Nothing
+        });
+        for ancestor in Vec::from_iter(unknown).into_iter().rev() {
+            find(ancestor);
+        }
+        find(branch)
     }
 }
 

@@ -10,12 +10,14 @@ mod projection;
 mod system;
 #[cfg(test)]
 mod tests;
+mod wgs84;
 
 use glam::{DAffine3, DMat3, DVec3};
 
 use self::bearing::Bearing;
 pub(crate) use self::bearing::Compass;
 use self::system::System;
+pub(crate) use self::wgs84::Wgs84;
 use super::Cause;
 use crate::graph::Srf;
 use crate::schema::{Class, ClassSet};
@@ -113,7 +115,7 @@ impl Frame {
 
     /// A Location's coordinate, with `absent` on the axis that a 2D or surface one lacks.
     #[inline(always)]
-    fn on_three_axes(&self, class: Class, [a, b, c]: [f64; 3], absent: f64) -> [f64; 3] {
+    pub fn on_three_axes(&self, class: Class, [a, b, c]: [f64; 3], absent: f64) -> [f64; 3] {
         match self.missing_axis {
             _ if class.is_a(Class::Location3d) => [a, b, c],
             0 => [absent, a, b],
