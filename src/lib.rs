@@ -29,6 +29,7 @@
 //! | ask about a DRM class | [`Class`] |
 //! | check it against the DRM, repair it, or accept its findings | [`lint`] |
 //! | list its placed triangles, with their paint and attributes | [`scene`] |
+//! | find objects by class, attribute or place | [`find`] |
 //! | find which lights affect which primitives | [`light`] |
 //! | measure lux, with shadows | [`light::illuminance`] |
 //! | find what an eye sees of light points | [`light::points`] |
@@ -61,6 +62,7 @@ pub mod edit;
 mod encoding;
 mod export;
 pub mod extract;
+pub mod find;
 mod folder;
 pub mod graph;
 mod interchange;

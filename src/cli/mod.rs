@@ -5,6 +5,7 @@ mod config;
 mod convert;
 mod diff;
 mod eye;
+mod find;
 mod flags;
 mod formats;
 mod illuminance;
@@ -66,6 +67,7 @@ Exit status:
 enum Command {
     Info(info::Arguments),
     Tree(tree::Arguments),
+    Find(find::Arguments),
     Schema(schema::Arguments),
     Lint(lint::Arguments),
     Rules(rules::Arguments),
@@ -108,6 +110,7 @@ pub fn run() -> ExitCode {
     exit(progress::during(|| match command {
         Command::Info(arguments) => info::run(arguments),
         Command::Tree(arguments) => tree::run(arguments),
+        Command::Find(arguments) => find::run(&arguments),
         Command::Schema(arguments) => schema::run(arguments),
         Command::Lint(arguments) => lint::run(arguments),
         Command::Rules(arguments) => rules::run(arguments),

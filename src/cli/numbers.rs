@@ -35,6 +35,21 @@ pub(super) fn coordinate(text: &str) -> Result<[f64; 3], &'static str> {
     list(text)?.try_into().map_err(|_| "write three numbers, such as 12.5,-3,0")
 }
 
+/// Two opposite corners.
+#[derive(Clone, Copy)]
+pub(super) enum Region {
+    Flat([[f64; 2]; 2]),
+    Solid([[f64; 3]; 2]),
+}
+
+pub(super) fn region(text: &str) -> Result<Region, &'static str> {
+    match list(text).as_deref() {
+        Ok(&[x1, y1, x2, y2]) => Ok(Region::Flat([[x1, y1], [x2, y2]])),
+        Ok(&[x1, y1, z1, x2, y2, z2]) => Ok(Region::Solid([[x1, y1, z1], [x2, y2, z2]])),
+        _ => Err("write two corners as X,Y,X,Y or X,Y,Z,X,Y,Z, such as -50,0,50,80"),
+    }
+}
+
 /// The points that `read` finds in a file, or for `-` in standard input.
 pub(super) fn rows<T, E: std::error::Error + 'static>(
     path: &Path,

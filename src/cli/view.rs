@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::eye::EyeArguments;
 use super::links::LinkArguments;
-use super::numbers::{self, finite, metres};
+use super::numbers::{self, Region, finite, metres};
 use super::scene::SceneArguments;
 use super::shadows::ShadowArguments;
 use super::{Outcome, Status, output, progress};
@@ -67,7 +67,7 @@ struct MapArguments {
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
     /// Show what lies between two corners, in the scene's own coordinates; each may have a Z
-    #[arg(long, value_name = "X,Y,X,Y", value_parser = region, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,X,Y", value_parser = numbers::region, allow_hyphen_values = true)]
     region: Option<Region>,
     /// Look under roofs: draw nothing more than this many metres above the lowest point
     #[arg(long, value_name = "M", value_parser = metres, allow_negative_numbers = true)]
@@ -89,12 +89,6 @@ enum Shown {
     Count,
     /// Its illuminance, in false colours with contour lines and shadows
     Lux,
-}
-
-#[derive(Clone, Copy)]
-enum Region {
-    Flat([[f64; 2]; 2]),
-    Solid([[f64; 3]; 2]),
 }
 
 impl Arguments {
@@ -157,12 +151,4 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
 
 fn exposure(argument: &str) -> Result<f64, &'static str> {
     finite(argument).filter(|&factor| factor > 0.0).ok_or("write a number above 0, such as 2.5")
-}
-
-fn region(argument: &str) -> Result<Region, &'static str> {
-    match numbers::list(argument).as_deref() {
-        Ok(&[x1, y1, x2, y2]) => Ok(Region::Flat([[x1, y1], [x2, y2]])),
-        Ok(&[x1, y1, z1, x2, y2, z2]) => Ok(Region::Solid([[x1, y1, z1], [x2, y2, z2]])),
-        _ => Err("write two corners as X,Y,X,Y or X,Y,Z,X,Y,Z, such as -50,0,50,80"),
-    }
 }

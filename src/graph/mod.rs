@@ -61,7 +61,7 @@ pub use object_graph::{ObjectEdge, ObjectGraph, ObjectNode, Visited};
 pub(crate) use pack::{pack_fields, pack_fields_within};
 pub use plain::Plain;
 pub(crate) use plain::Style;
-pub(crate) use property::{Datum, Property, Several};
+pub(crate) use property::{Datum, Measure, Property, Several};
 pub(crate) use source::{Excerpt, Position, Source};
 pub(crate) use srf::{Srf, SrfDefinition, SrfParameters};
 pub(crate) use table::{Cells, DataTable, PropertyCells};

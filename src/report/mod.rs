@@ -2,6 +2,7 @@
 
 pub(crate) mod diff;
 pub(crate) mod excerpt;
+pub(crate) mod find;
 pub(crate) mod illuminance;
 pub(crate) mod info;
 #[cfg(test)]

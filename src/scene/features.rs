@@ -87,7 +87,7 @@ impl Scene<'_> {
 }
 
 impl Tracer<'_> {
-    /// As [`Placed::feature_shape`].
+    /// As [`Placed::feature_shape`], or of one Feature Edge or Feature Face.
     pub fn shape(self, feature: Object<'_>) -> Result<FeatureShape, Cause> {
         Ok(match feature.class() {
             Class::PointFeature => {
@@ -97,6 +97,8 @@ impl Tracer<'_> {
                 FeatureShape::Lines(self.chains(&uses(feature, Class::FeatureEdge)?)?)
             }
             Class::ArealFeature => self.faces(uses(feature, Class::FeatureFace)?)?,
+            Class::FeatureEdge => FeatureShape::Lines(vec![self.edge(feature)?]),
+            Class::FeatureFace => FeatureShape::Faces(vec![self.rings(feature)?]),
             Class::VolumetricFeature => {
                 let mut faces = Vec::new();
                 for (volume, _) in uses(feature, Class::FeatureVolume)? {

@@ -54,7 +54,7 @@ pub(crate) use placement::{Placement, PlacementId, Space, model_matrix};
 pub use primitive::PlacedPrimitive;
 pub use selection::Lod;
 pub(crate) use selection::{LodRange, offset_seconds, state_interval, time_text};
-pub(crate) use sites::{Placed, Sites};
+pub(crate) use sites::{Placed, Site, Sites};
 pub(crate) use surface::Vertices;
 pub use surface::{Corner, Surface};
 pub(crate) use texels::Texels;

@@ -19,6 +19,7 @@ pub(crate) enum Content {
     Geometry,
     /// Its primitives are the Primitive Features, and each Feature Model Instance that has none.
     Features,
+    Both,
 }
 
 /// What is directly below one object that paths pass through.

@@ -163,7 +163,7 @@ impl<'s> Placed<'s> {
 impl Scene<'_> {
     /// The branch whose placement a branch's object stands in. A model instance stands outside
     /// its model.
-    pub(super) fn standing(&self, id: BranchId) -> BranchId {
+    pub(crate) fn standing(&self, id: BranchId) -> BranchId {
         let branch = self.branch(id);
         instanced_class(branch.object).and(branch.parent).unwrap_or(id)
     }

@@ -6,6 +6,7 @@ pub(crate) mod edcs;
 mod field;
 pub(crate) mod spelling;
 pub(crate) mod srm;
+pub(crate) mod units;
 
 pub use class::{Class, Role, UnknownClass};
 pub(crate) use class::{Direction, Relationship};

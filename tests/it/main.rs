@@ -10,6 +10,7 @@ mod examples;
 mod export_losses;
 mod extract_features;
 mod extract_tables;
+mod find;
 mod frames;
 mod gltf_import;
 mod gltf_light_points;
