@@ -56,7 +56,8 @@ def union(sedris: Path, runs: int, folder: Path, count: int = 1_000_000) -> None
                     out.unlink(missing_ok=True)
                 results.append(measure([sedris, *arguments], place / "output"))
             seconds, peak = min(it[0] for it in results), max(it[1] for it in results)
-            print(f"| {size:,} | {title} | {seconds:.3f} | {1e6 * seconds / size:.2f} | {peak / size:.0f} |", flush=True)
+            figures = f"{seconds:.3f} | {1e6 * seconds / size:.2f} | {peak / size:.0f}"
+            print(f"| {size:,} | {title} | {figures} |", flush=True)
         with out.open() as lines:
             written = sum(line.startswith('{"type":"Feature",') for line in lines)
         if written != size:

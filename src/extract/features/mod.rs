@@ -145,7 +145,7 @@ impl<'a> Features<'a> {
         let mut unplaced = stored.filter(|it| !listed.contains(&it.handle()));
         if let Some(first) = unplaced.next() {
             let count = Count(unplaced.count() + 1, "feature");
-            warnings.push(format!("nothing places {count}, such as {first}, so they are left out"));
+            warnings.push(format!("what no scene holds is left out: {count}, such as {first}"));
         }
         warnings
     }
