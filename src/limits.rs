@@ -60,6 +60,8 @@ limits! {
     /// Each takes about 40 bytes.
     SITES = 100 * MILLION, at most 4 * BILLION, "paths to features, or to objects to search";
 
+    /// Each takes 28 bytes. A Model's count once.
+    TERRAIN_POSTS = 200 * MILLION, at most 4 * BILLION, "posts of the grids that are terrain";
     /// Each takes about 150 bytes. A Model's count once.
     BLOCKERS = 25 * MILLION, at most BILLION, "triangles, solids and model instances that cast shadows";
     /// Each takes about 150 bytes.

@@ -35,6 +35,9 @@ pub(super) struct Arguments {
     /// how light points differ
     #[arg(long)]
     lights: bool,
+    /// With --lights, count each grid that is the ground as a primitive
+    #[arg(long, requires = "lights")]
+    terrain: bool,
     /// Do not cut long lists short
     #[arg(long)]
     all: bool,
@@ -52,8 +55,9 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     // Content is each file's own, but light also comes from what it refers to.
     let follows = arguments.lights && !arguments.links.no_links;
     let lit = [&old, &new].map(|it| if follows { it.with_links() } else { Cow::Borrowed(it) });
+    let lighting = |document| arguments.scene.lighting(document, None, arguments.terrain);
     let lightings = match arguments.lights {
-        true => Some([arguments.scene.lighting(&lit[0])?, arguments.scene.lighting(&lit[1])?]),
+        true => Some([lighting(&lit[0])?, lighting(&lit[1])?]),
         false => None,
     };
 

@@ -82,9 +82,11 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     let named = config::requirements(&arguments.config, file, &arguments.require, is_asked)?;
 
     let document = arguments.links.open(file)?;
-    let lighting = arguments
-        .scene
-        .lighting_with(&document, Some(arguments.shadows.given().unwrap_or_default()))?;
+    let lighting = arguments.scene.lighting(
+        &document,
+        Some(arguments.shadows.given().unwrap_or_default()),
+        true,
+    )?;
     progress::phase("measuring", file);
     let status = match named.is_empty() {
         true => arguments.measure(&lighting, sensors)?,

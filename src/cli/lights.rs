@@ -32,6 +32,9 @@ pub(super) struct Arguments {
     /// Do not cut long tables short (the other formats never do)
     #[arg(long, conflicts_with = "summary")]
     all: bool,
+    /// Count each grid that is the ground as a primitive
+    #[arg(long)]
+    terrain: bool,
     #[command(flatten)]
     links: LinkArguments,
     #[command(flatten)]
@@ -92,11 +95,11 @@ struct Filters {
 }
 
 pub(super) fn run(
-    Arguments { file, format, all, links, question, filters, shadows, scene }: &Arguments,
+    Arguments { file, format, all, terrain, links, question, filters, shadows, scene }: &Arguments,
 ) -> Outcome {
     let document = links.open(file)?;
     let in_file = |problem: &dyn Display| format!("{}: {problem}", file.display());
-    let lighting = scene.lighting_with(&document, shadows.given())?;
+    let lighting = scene.lighting(&document, shadows.given(), *terrain)?;
     let wanted = Wanted {
         primitive: filters.primitive.as_deref(),
         below: filters.below.as_deref(),

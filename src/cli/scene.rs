@@ -57,20 +57,19 @@ impl SceneArguments {
             || frame.or(*alternate).is_some()
     }
 
-    pub fn lighting<'d>(&self, document: &'d Document) -> Outcome<Lighting<'d>> {
-        self.lighting_with(document, None)
-    }
-
-    pub fn lighting_with<'d>(
+    /// `has_terrain` counts the grids that are the ground among the primitives.
+    pub fn lighting<'d>(
         &self,
         document: &'d Document,
         shadows: Option<Shadows>,
+        has_terrain: bool,
     ) -> Outcome<Lighting<'d>> {
+        let options = if has_terrain { self.options().terrain() } else { self.options() };
         let path = document.path();
         progress::phase("placing the lights of", path);
         let lighting = match shadows {
-            Some(shadows) => Lighting::with_shadows(document, &self.options(), shadows),
-            None => Lighting::new(document, &self.options()),
+            Some(shadows) => Lighting::with_shadows(document, &options, shadows),
+            None => Lighting::new(document, &options),
         };
         Ok(lighting.map_err(|error| format!("{}: {error}", path.display()))?)
     }

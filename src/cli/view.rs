@@ -131,10 +131,10 @@ pub(super) fn run(arguments: &Arguments) -> Outcome {
     let shadows = arguments.shadows.given().or(is_lux.then(Default::default));
     let lighting = if shadows.is_none() && arguments.eye.given().is_some() {
         progress::phase("placing the lights of", file);
-        Lighting::new(&document, &arguments.scene.options().with_single_branches())
+        Lighting::new(&document, &arguments.scene.options().terrain().with_single_branches())
             .map_err(|error| format!("{}: {error}", file.display()))?
     } else {
-        arguments.scene.lighting_with(&document, shadows)?
+        arguments.scene.lighting(&document, shadows, true)?
     };
     progress::phase("drawing", out);
     let picture = draw(&lighting, &arguments.options()).inspect_err(|error| {

@@ -48,6 +48,8 @@ pub(crate) enum FilterError {
         model = Flag::Option("model")
     )]
     NotInScene(String),
+    #[error("{0} is not a primitive; with {flag}, a grid that is the ground is one", flag = Flag::Option("terrain"))]
+    Grid(String),
     #[error("the EDCS has no classification {0:?}{1}")]
     UnknownLabel(String, DidYouMean),
 }
@@ -205,6 +207,13 @@ fn find<'l, I: Iterator<Item = Object<'l>>>(
 ) -> Result<Object<'l>, FilterError> {
     match lighting.scene().transmittal().find(id) {
         Some(object) if members().any(|member| member == object) => Ok(object),
+        Some(object)
+            if class == Class::PrimitiveGeometry
+                && object.is_a(Class::PropertyGrid)
+                && !lighting.scene().options().has_terrain =>
+        {
+            Err(FilterError::Grid(object.to_string()))
+        }
         Some(object) if object.is_a(class) => Err(FilterError::NotInScene(object.to_string())),
         Some(object) => Err(FilterError::WrongClass(object.to_string(), what)),
         None => {

@@ -86,6 +86,19 @@ impl<'a> Lighting<'a> {
         Ok(())
     }
 
+    /// The same with terrain among its rows, if it has terrain that is not.
+    pub(crate) fn with_terrain(&self) -> Result<Option<Self>, SceneError> {
+        let (document, options) = (self.scene.document(), self.scene.options());
+        if options.has_terrain || self.scene.post_count() == 0 {
+            return Ok(None);
+        }
+        let options = &options.clone().terrain();
+        Ok(Some(match self.shadows() {
+            Some(shadows) => Self::with_shadows(document, options, shadows)?,
+            None => Self::new(document, options)?,
+        }))
+    }
+
     /// The geometry that the lights shine on.
     pub fn scene(&self) -> &Scene<'a> {
         &self.scene

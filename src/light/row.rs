@@ -27,7 +27,7 @@ pub struct Influence<'l> {
 }
 
 impl<'l> Row<'l> {
-    /// The Primitive Geometry.
+    /// The Primitive Geometry, or the Property Grid of terrain.
     pub fn primitive(&self) -> Object<'l> {
         self.path.primitive
     }
@@ -97,7 +97,8 @@ impl<'l> Row<'l> {
 
     #[inline]
     pub(crate) fn shape(&self) -> Result<Shape, Cause> {
-        self.lighting.scene().placement(self.path.branch).space()?.shape(self.path.primitive)
+        let (scene, Path { branch, primitive, .. }) = (self.lighting.scene(), self.path);
+        scene.shape(branch, primitive, scene.placement(branch).space()?)
     }
 
     #[inline]

@@ -16,6 +16,7 @@ mod map;
 mod options;
 mod page;
 mod region;
+mod thinning;
 mod view;
 
 use std::collections::HashSet;
@@ -28,7 +29,7 @@ use self::map::{Map, RegionError};
 pub(crate) use self::options::Size;
 pub use self::options::{Mode, Options};
 use self::page::Page;
-use self::view::{Drawn, View};
+use self::view::{Drawn, Scope, View};
 use crate::light::points::PointsError;
 use crate::light::{Detail, Filter, FilterError, Lighting, Query};
 use crate::limits::{self, Limit, PastLimit};
@@ -42,7 +43,7 @@ use crate::wording::Flag;
 /// If an option does not suit the scene, nothing wanted is visible, or there is more than the limit.
 pub fn map(lighting: &Lighting<'_>, options: &Options) -> Result<Picture, RenderError> {
     let checked = options.checked().map_err(|failure| RenderError::new(lighting, failure))?;
-    draw(lighting, options, None, &limits::MAP_SHAPES, |view, picture| {
+    draw(lighting, options, Scope::Around(checked.region), &limits::MAP_SHAPES, |view, picture| {
         Ok(Map::new(view, &checked, picture)?.write(&mut picture.bytes)?)
     })
 }
@@ -54,7 +55,7 @@ pub fn map(lighting: &Lighting<'_>, options: &Options) -> Result<Picture, Render
 pub fn page(lighting: &Lighting<'_>, options: &Options) -> Result<Picture, RenderError> {
     let checked = options.check_for_page().and_then(|()| options.checked());
     let checked = checked.map_err(|failure| RenderError::new(lighting, failure))?;
-    draw(lighting, options, checked.region, &limits::PAGE_SHAPES, |view, picture| {
+    draw(lighting, options, Scope::Within(checked.region), &limits::PAGE_SHAPES, |view, picture| {
         Ok(Page::new(view, options, &checked, picture)?.write(&mut picture.bytes)?)
     })
 }
@@ -62,14 +63,16 @@ pub fn page(lighting: &Lighting<'_>, options: &Options) -> Result<Picture, Rende
 fn draw(
     lighting: &Lighting<'_>,
     options: &Options,
-    region: Option<options::Region>,
+    scope: Scope,
     limit: &'static Limit,
     encode: impl FnOnce(&View<'_>, &mut Picture) -> Result<(), Failure>,
 ) -> Result<Picture, RenderError> {
     let failed = |failure| RenderError::new(lighting, failure);
+    let with_terrain = lighting.with_terrain().map_err(|it| failed(it.into()))?;
+    let lighting = with_terrain.as_ref().unwrap_or(lighting);
     let filter = Filter::new(lighting, &options.wanted()).map_err(|it| failed(it.into()))?;
     let query = Query::new(lighting, filter, Detail::All);
-    let view = View::new(&query, region, limit).map_err(|failure| match failure {
+    let view = View::new(&query, scope, limit).map_err(|failure| match failure {
         Failure::Empty(_) => RenderError { gaps: query.gaps(), ..failed(failure) },
         _ => failed(failure),
     })?;

@@ -4,7 +4,7 @@ use glam::{DMat3, DVec2, DVec3};
 
 use super::RegionError;
 use super::options::Region;
-use crate::space::{Frame, Shape, bounds};
+use crate::space::{Frame, Piece, Shape, bounds};
 
 /// A level rectangle, and all that is above and below it.
 #[derive(Clone, Copy)]
@@ -39,14 +39,32 @@ impl Plot {
         }
     }
 
+    /// A square about the same centre, so many times as wide as its longer side.
+    pub fn squared(self, times: f64) -> Self {
+        Self { half: DVec2::splat(times * self.half.max_element()), ..self }
+    }
+
     /// Whether the box around one of a shape's simplices meets it.
     pub fn meets(&self, shape: &Shape) -> bool {
-        shape.simplices().any(|simplex| {
-            let corners =
-                simplex.corners().iter().map(|&it| self.axes.transpose() * (it - self.centre));
-            let [low, high] = bounds::around(corners).map(DVec3::truncate);
-            low.cmple(self.half).all() && high.cmpge(-self.half).all()
-        })
+        let mut is_met = false;
+        shape.search(self.centre, |piece| match piece {
+            Piece::Bounds(bounds) => !is_met && self.meets_box(bounds),
+            Piece::Simplex(simplex) => {
+                is_met |= self.meets_around(simplex.corners());
+                true
+            }
+        });
+        is_met
+    }
+
+    pub fn meets_box(&self, bounds: [DVec3; 2]) -> bool {
+        self.meets_around(&bounds::corners(bounds))
+    }
+
+    fn meets_around(&self, points: &[DVec3]) -> bool {
+        let points = points.iter().map(|&it| self.axes.transpose() * (it - self.centre));
+        let [low, high] = bounds::around(points).map(DVec3::truncate);
+        low.cmple(self.half).all() && high.cmpge(-self.half).all()
     }
 
     /// In the scene.

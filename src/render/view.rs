@@ -7,12 +7,14 @@ use glam::DVec3;
 use super::Failure;
 use super::options::Region;
 use super::region::Plot;
+use super::thinning::Thinning;
 use crate::graph::BasePositionalLight;
 use crate::light::{Light, Query, Row};
 use crate::limits::Limit;
 use crate::scene::{BranchId, Surface};
+use crate::schema::Class;
 use crate::space::bounds;
-use crate::space::{Compass, Simplex};
+use crate::space::{Compass, Ray, Shape, Simplex};
 use crate::wording::Flag;
 
 /// The colour of a primitive that has none.
@@ -32,6 +34,16 @@ pub(super) struct View<'l> {
     pub bounds: [DVec3; 2],
     /// What its rows all meet, if it is narrowed to a region.
     pub plot: Option<Plot>,
+    thinning: Option<Thinning>,
+}
+
+/// What a picture does with a region.
+#[derive(Clone, Copy)]
+pub(super) enum Scope {
+    /// It holds all that is wanted, and shows what is around this.
+    Around(Option<Region>),
+    /// It holds only the rows that meet this.
+    Within(Option<Region>),
 }
 
 pub(super) struct Drawn<'l> {
@@ -40,15 +52,19 @@ pub(super) struct Drawn<'l> {
     pub simplices: Range<usize>,
     /// Its diffuse colour.
     pub colour: [f64; 3],
+    pub ground: Option<Box<Ground>>,
+}
+
+/// What a row has if it is terrain.
+pub(super) struct Ground {
+    /// With all its posts, in the scene.
+    shape: Shape,
+    pub has_colour: bool,
 }
 
 impl<'l> View<'l> {
     /// The first scene that has a wanted row. `limit` is on its triangles, segments and points.
-    pub fn new(
-        query: &'l Query<'l>,
-        region: Option<Region>,
-        limit: &'static Limit,
-    ) -> Result<Self, Failure> {
+    pub fn new(query: &'l Query<'l>, scope: Scope, limit: &'static Limit) -> Result<Self, Failure> {
         let lighting = query.lighting;
         let wanted = || lighting.rows().filter(|row| query.filter.wants_place(row));
         let visible = Self::visible;
@@ -61,16 +77,36 @@ impl<'l> View<'l> {
         let root = lighting.scene().first_branch(first.path.branch);
         let frame = lighting.scene().frame(root).map_err(|_| empty())?;
         let level = first.shape().map_or(DVec3::ZERO, |shape| shape.bounds()[0]);
-        let plot = region.map(|region| Plot::new(region, frame, level)).transpose()?;
+        let (plot, focus) = match scope {
+            Scope::Around(region) => (None, region.and_then(|it| Plot::new(it, frame, level).ok())),
+            Scope::Within(region) => {
+                let plot = region.map(|region| Plot::new(region, frame, level)).transpose()?;
+                (plot, plot)
+            }
+        };
         let is_within =
             |row: &Row<'l>| plot.is_none_or(|plot| row.shape().is_ok_and(|it| plot.meets(&it)));
         let wanted = || wanted().filter(|row| row.scene() == first.scene() && is_within(row));
         limit.admit(wanted().take(limit.size() + 1).count())?;
+        let is_terrain = |row: &Row<'l>| row.primitive().is_a(Class::PropertyGrid);
+        let terrain =
+            lighting.rows().take_while(|_| lighting.scene().post_count() > 0).filter(is_terrain);
+        let terrain = terrain.filter(|row| {
+            row.scene() == first.scene() && query.filter.wants_place(row) && is_within(row)
+        });
+        let terrain: Vec<_> = terrain.filter_map(|row| row.shape().ok()).collect();
+        let thinning = Thinning::new(&terrain, focus, limit.size());
 
         let (mut rows, mut simplices) = (Vec::new(), Vec::new());
         for row in wanted() {
             let (start, mut colours, mut count) = (simplices.len(), DVec3::ZERO, 0.0);
+            let mut ground = None;
             for surface in visible(&row) {
+                ground = is_terrain(&row).then(|| {
+                    let has_colour = surface.paint().is_some();
+                    Box::new(Ground { shape: surface.shape.clone(), has_colour })
+                });
+                let Some(surface) = thinned(surface, thinning) else { continue };
                 simplices.extend(surface.shape.simplices());
                 (colours, count) = (colours + surface.diffuse().unwrap_or(GREY), count + 1.0);
             }
@@ -80,6 +116,7 @@ impl<'l> View<'l> {
                     row,
                     simplices: start..simplices.len(),
                     colour: (colours / count).into(),
+                    ground,
                 });
             }
         }
@@ -98,6 +135,7 @@ impl<'l> View<'l> {
             simplices: Vec::new(),
             bounds: [origin; 2],
             plot,
+            thinning,
         };
         view.simplices =
             simplices.into_iter().map(|simplex| simplex.map(|corner| view.local(corner))).collect();
@@ -105,9 +143,30 @@ impl<'l> View<'l> {
         Ok(view)
     }
 
-    /// The surfaces of a row that are drawn.
-    pub fn visible(row: &Row<'l>) -> impl Iterator<Item = Surface<'l>> + use<'l> {
-        row.placed().surfaces().into_iter().flatten().filter(Surface::is_visible)
+    /// The surfaces of a row, as they are drawn.
+    pub fn surfaces(&self, drawn: &Drawn<'l>) -> impl Iterator<Item = Surface<'l>> {
+        Self::visible(&drawn.row).filter_map(|surface| thinned(surface, self.thinning))
+    }
+
+    /// Where a point that is drawn on a row is in the scene. On thinned terrain it is moved up or
+    /// down to the true ground, which would otherwise shadow it.
+    pub fn on_row(&self, row: usize, point: DVec3) -> DVec3 {
+        let (point, up) = (self.in_scene(point), self.compass.axes.z_axis);
+        let is_moved =
+            self.thinning.is_some_and(|it| it.step > 1) && self.query.lighting.has_shadows();
+        let Some(Ground { shape, .. }) = self.rows[row].ground.as_deref().filter(|_| is_moved)
+        else {
+            return point;
+        };
+        let length = 2.0 * shape.bounds()[0].distance(shape.bounds()[1]);
+        let start = point + up * length / 2.0;
+        let line = Ray { start, along: -up, from: 0.0, to: length, length };
+        shape.first_crossing(&line).map_or(point, |depth| start - up * depth)
+    }
+
+    fn visible(row: &Row<'l>) -> impl Iterator<Item = Surface<'l>> + use<'l> {
+        let surfaces = row.placed().surfaces().into_iter().flatten();
+        surfaces.filter(|surface| surface.is_visible() && surface.shape.simplex_count() > 0)
     }
 
     /// Where a light stands in the view. An invalid one has no zone, but its location may be sound.
@@ -160,6 +219,14 @@ impl<'l> View<'l> {
                 other.id()
             )
         });
-        self.query.warnings().into_iter().chain(choice).collect()
+        let thinned = self.thinning.and_then(|it| it.warning());
+        self.query.warnings().into_iter().chain(choice).chain(thinned).collect()
+    }
+}
+
+fn thinned(surface: Surface<'_>, thinning: Option<Thinning>) -> Option<Surface<'_>> {
+    match thinning {
+        Some(thinning) => thinning.apply(surface),
+        None => Some(surface),
     }
 }

@@ -125,6 +125,12 @@ impl<'a> Grid<'a> {
         Ok(to_scene.transform_point3(self.frame.point_3d(coordinate)?))
     }
 
+    /// Where a height in metres over a level coordinate of its frame is in the scene.
+    pub fn point_above(&self, coordinate: [f64; 3], height: f64) -> Result<DVec3, Cause> {
+        let (_, to_scene) = self.hook.as_ref().map_err(Cause::clone)?;
+        Ok(to_scene.transform_point3(self.frame.point_above(coordinate, height)?))
+    }
+
     /// Whether `location_index` names a cell other than the one at the hook point.
     pub fn has_stray_location_index(&self) -> bool {
         let (Ok(hook), Some(named)) = (self.hook(), self.table.object.field("location_index"))

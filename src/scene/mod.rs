@@ -35,6 +35,7 @@ mod selection;
 mod shape;
 mod sites;
 mod surface;
+mod terrain;
 mod texels;
 mod transformation;
 mod warnings;
@@ -57,6 +58,7 @@ pub(crate) use selection::{LodRange, offset_seconds, state_interval, time_text};
 pub(crate) use sites::{Placed, Site, Sites};
 pub(crate) use surface::Vertices;
 pub use surface::{Corner, Surface};
+pub(crate) use terrain::Ground;
 pub(crate) use texels::Texels;
 pub(crate) use transformation::local_4x4;
 

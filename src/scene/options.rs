@@ -26,6 +26,7 @@ use crate::schema::spelling::DidYouMean;
 pub struct Options {
     values: Vec<(String, f64)>,
     model: Option<String>,
+    pub(crate) has_terrain: bool,
     pub(super) branches: Request,
 }
 
@@ -69,6 +70,15 @@ impl Options {
     #[must_use]
     pub fn model(mut self, name: impl Into<String>) -> Self {
         self.model = Some(name.into());
+        self
+    }
+
+    /// Counts each Property Grid that is the ground as a primitive, once for each hook point, so
+    /// that it has a row of lights and its illuminance can be sampled. Exports, pictures and
+    /// shadows take such terrain even without this.
+    #[must_use]
+    pub fn terrain(mut self) -> Self {
+        self.has_terrain = true;
         self
     }
 

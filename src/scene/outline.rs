@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::placement::instanced_class;
 use super::selection::{Selection, Switch};
+use super::terrain::Ground;
 use crate::graph::{End, Handle, Object};
 use crate::schema::{Class, Role};
 
@@ -65,11 +66,15 @@ pub(super) struct Outlines<'a> {
     outlines: FxHashMap<Handle, Outline<'a>>,
     pub primitives: Vec<Handle>,
     pub gaps: Vec<Gap<'a>>,
+    /// Whether terrain is among the primitives.
+    lists_terrain: bool,
+    /// Of all terrain, listed or not.
+    pub post_count: u64,
 }
 
 impl<'a> Outlines<'a> {
-    pub fn new(content: Content) -> Self {
-        Self { content, ..Self::default() }
+    pub fn new(content: Content, lists_terrain: bool) -> Self {
+        Self { content, lists_terrain, ..Self::default() }
     }
 
     /// The outline of an object at or below a root that was added.
@@ -132,6 +137,13 @@ impl<'a> Outlines<'a> {
                 outline.lights.push(component);
             } else if component.is_a(Class::Transformation) {
                 outline.transformation.get_or_insert(component);
+            } else if object.is_a(Class::PropertyGridHookPoint)
+                && let Some(ground) = Ground::of(component)
+            {
+                self.post_count = self.post_count.saturating_add(ground.post_count());
+                if self.lists_terrain {
+                    self.primitive(component, &mut outline);
+                }
             }
         }
         outline.switch = choice.switch.map(Box::new);

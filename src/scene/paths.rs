@@ -14,6 +14,7 @@ use super::options::{Refusal, variables_of};
 use super::outline::{Content, Outlines, Size, Step};
 use super::placement::Placements;
 use super::selection::Selection;
+use super::terrain::{Ground, Lattices};
 use super::{Options, Placement, PlacementId, SceneError};
 use crate::graph::{Document, Object, Transmittal};
 use crate::limits;
@@ -71,6 +72,7 @@ pub struct Scene<'a> {
     pub(super) classifications: OnceLock<Classifications>,
     pub(super) appearances: OnceLock<Appearances>,
     pub(super) handed_down: OnceLock<Vec<HandedDown>>,
+    pub(super) lattices: Lattices,
 }
 
 impl<'a> Scene<'a> {
@@ -93,10 +95,14 @@ impl<'a> Scene<'a> {
         let variables = options.variables(&roots)?;
         let mut selection =
             Selection::new(transmittal, &options.branches).map_err(Refusal::Selection)?;
-        let (mut outlines, mut size) = (Outlines::new(content), Size::default());
+        let (mut outlines, mut size) = (Outlines::new(content, options.has_terrain), Size::default());
         for &root in &roots {
             size = size.beside(outlines.add(root, &mut selection));
             check_limits(root, size)?;
+            if options.has_terrain {
+                let posts = limits::TERRAIN_POSTS.admit(outlines.post_count);
+                posts.map_err(|past| SceneError::too_large(root, past))?;
+            }
         }
         let mut scene = Self {
             document,
@@ -111,6 +117,7 @@ impl<'a> Scene<'a> {
             classifications: OnceLock::new(),
             appearances: OnceLock::new(),
             handed_down: OnceLock::new(),
+            lattices: Lattices::default(),
         };
         for (root, variables) in variables.into_iter().enumerate() {
             scene.expand(root, variables);
@@ -268,6 +275,19 @@ impl<'a> Scene<'a> {
             Step::Branch(_) | Step::Case(..) => &[],
         });
         handles.filter_map(|&primitive| self.transmittal().object(primitive))
+    }
+
+    /// The primitives on a branch, and its terrain even if that is not among them.
+    pub(super) fn matter_on(&self, branch: BranchId) -> impl Iterator<Item = Object<'a>> {
+        let hook = Some(self.branch(branch).object)
+            .filter(|it| it.is_a(Class::PropertyGridHookPoint) && !self.options.has_terrain);
+        let grids = hook.into_iter().flat_map(Object::components);
+        self.primitives_on(branch).chain(grids.filter(|&it| Ground::of(it).is_some()))
+    }
+
+    /// The posts of its terrain, whether or not that is among its primitives.
+    pub(crate) fn post_count(&self) -> u64 {
+        self.outlines.post_count
     }
 
     /// A branch, and each above it up to the scene's root.

@@ -25,7 +25,7 @@ impl<'s> PlacedPrimitive<'s> {
         Self { scene, path }
     }
 
-    /// The Primitive Geometry.
+    /// The Primitive Geometry or, with [`Options::terrain`](super::Options::terrain), a Property Grid.
     pub fn object(&self) -> Object<'s> {
         self.path.primitive
     }

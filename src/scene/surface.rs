@@ -9,7 +9,7 @@ use super::appearance::{Appearance, Appearances};
 use super::{BranchId, Paint, Scene, Sides, Space};
 use crate::graph::{Object, ReferenceVector};
 use crate::schema::Class;
-use crate::space::{Cause, Shape, Simplex};
+use crate::space::{Cause, Piece, Shape, Simplex};
 
 /// A placed primitive, or one face of a Polyhedron, as it looks out of the window.
 ///
@@ -62,9 +62,11 @@ impl Scene<'_> {
         space: Space<'s>,
     ) -> Result<SmallVec<[Surface<'s>; 1]>, Cause> {
         let appearances = self.appearances();
-        let surface = |object, above| {
-            let look = appearances.below(above, object, space.variables);
-            Ok(Surface { object, look, shape: space.shape(object)?, space, appearances })
+        let surface = |object: Object<'s>, above| {
+            let mut look = appearances.below(above, object, space.variables);
+            look.is_light_point &= !object.is_a(Class::PropertyGrid);
+            let shape = self.shape(branch, object, space)?;
+            Ok(Surface { object, look, shape, space, appearances })
         };
         let own = surface(primitive, *appearances.of(branch))?;
         match primitive.class() {
@@ -78,7 +80,7 @@ impl Scene<'_> {
 }
 
 impl<'s> Surface<'s> {
-    /// The primitive, or the face.
+    /// The primitive, the face, or the Property Grid of terrain.
     pub fn object(&self) -> Object<'s> {
         self.object
     }
@@ -120,6 +122,22 @@ impl<'s> Surface<'s> {
 
     pub(crate) fn mapping_function(&self) -> Option<Object<'s>> {
         self.object.transmittal().object(self.look.mapping?.function)
+    }
+
+    /// Of terrain, only the triangles in the boxes that are wanted. Any other surface stays whole.
+    pub(crate) fn narrowed(mut self, wants: impl Fn([DVec3; 2]) -> bool) -> Self {
+        if self.shape.lattice().is_some() {
+            let mut kept = SmallVec::new();
+            self.shape.search(DVec3::ZERO, |piece| match piece {
+                Piece::Bounds(bounds) => wants(bounds),
+                Piece::Simplex(simplex) => {
+                    kept.push(simplex);
+                    true
+                }
+            });
+            self.shape = Shape::union(kept);
+        }
+        self
     }
 
     /// Its triangles, counter-clockwise as seen from the front, each with the front's unit normal.

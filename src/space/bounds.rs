@@ -1,6 +1,6 @@
 //! Boxes along the axes, each given by its lowest and highest corners.
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 
 use super::Simplex;
 
@@ -24,6 +24,16 @@ pub(crate) fn join(one: [DVec3; 2], other: [DVec3; 2]) -> [DVec3; 2] {
 
 pub(crate) fn corners(bounds: [DVec3; 2]) -> [DVec3; 8] {
     std::array::from_fn(|bits| [0, 1, 2].map(|axis| bounds[bits >> axis & 1][axis]).into())
+}
+
+/// A box around one that is transformed.
+#[inline]
+pub(crate) fn moved([low, high]: [DVec3; 2], placed: &DAffine3) -> [DVec3; 2] {
+    let columns = [placed.matrix3.x_axis, placed.matrix3.y_axis, placed.matrix3.z_axis];
+    (0..3).fold([placed.translation; 2], |[least, most], axis| {
+        let (a, b) = (columns[axis] * low[axis], columns[axis] * high[axis]);
+        [least + a.min(b), most + a.max(b)]
+    })
 }
 
 /// The distance from a box to a point.

@@ -1,12 +1,13 @@
 //! The set of points that a primitive covers.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use glam::{DAffine3, DMat3, DVec3};
 use smallvec::{SmallVec, smallvec};
 
 use super::tree::Tree;
-use super::{Figure, Piece, Simplex, shortest};
+use super::{Figure, Lattice, Piece, Ray, SEAM, Simplex, shortest};
 use super::{bounds, gap};
 
 /// Up to this many simplices, looking at each is cheaper than building a tree.
@@ -23,6 +24,7 @@ pub(crate) struct Shape {
 enum Body {
     Few(SmallVec<[Simplex; 2]>),
     Many { tree: Cow<'static, Tree>, placed: DAffine3, figure: Option<Figure> },
+    Lattice { lattice: Arc<Lattice>, placed: DAffine3 },
 }
 
 impl Shape {
@@ -59,13 +61,40 @@ impl Shape {
         Self::many(Cow::Borrowed(figure.surface()), placed, Some(figure))
     }
 
+    /// A transformed lattice, which it shares.
+    pub fn of_lattice(lattice: Arc<Lattice>, placed: DAffine3) -> Self {
+        Self { bounds: lattice.bounds(&placed), body: Body::Lattice { lattice, placed } }
+    }
+
+    /// What [`Self::of_lattice`] was given.
+    #[inline]
+    pub fn lattice(&self) -> Option<(&Lattice, &DAffine3)> {
+        match &self.body {
+            Body::Lattice { lattice, placed } => Some((lattice, placed)),
+            _ => None,
+        }
+    }
+
     /// Of a solid, its surface.
     pub fn simplices(&self) -> impl Iterator<Item = Simplex> {
-        let (simplices, placed) = match &self.body {
+        let (listed, placed) = match &self.body {
             Body::Few(simplices) => (&simplices[..], &DAffine3::IDENTITY),
             Body::Many { tree, placed, .. } => (&tree.simplices[..], placed),
+            Body::Lattice { placed, .. } => (&[][..], placed),
         };
-        simplices.iter().map(|simplex| simplex.map(|corner| placed.transform_point3(corner)))
+        // In a box, so that the iterator of a plain polygon stays small.
+        let mut made = self.lattice().map(|(it, _)| Box::new(it.simplices(it.whole())));
+        let simplices =
+            listed.iter().copied().chain(std::iter::from_fn(move || made.as_mut()?.next()));
+        simplices.map(|simplex| simplex.map(|corner| placed.transform_point3(corner)))
+    }
+
+    pub fn simplex_count(&self) -> usize {
+        match &self.body {
+            Body::Few(simplices) => simplices.len(),
+            Body::Many { tree, .. } => tree.simplices.len(),
+            Body::Lattice { lattice, .. } => lattice.triangle_count(),
+        }
     }
 
     /// Visits its simplices, roughly from the nearest to `from` outwards. Where `visit` answers
@@ -79,7 +108,28 @@ impl Shape {
                 }
             }
             Body::Many { tree, placed, .. } => tree.search(placed, from, &mut visit),
+            Body::Lattice { lattice, placed } => lattice.search(placed, from, &mut visit),
         }
+    }
+
+    /// The least t at which a line crosses one of its triangles.
+    pub fn first_crossing(&self, line: &Ray) -> Option<f64> {
+        let mut nearest = None::<f64>;
+        self.search(line.start, |piece| match piece {
+            Piece::Bounds([low, high]) => bounds::is_crossed(
+                [low - SEAM, high + SEAM],
+                line.start,
+                line.along,
+                nearest.unwrap_or(line.to),
+            ),
+            Piece::Simplex(Simplex::Triangle(corners)) => {
+                let crossing = line.crossing(&corners).map(|it| it.t);
+                nearest = nearest.into_iter().chain(crossing).reduce(f64::min);
+                true
+            }
+            Piece::Simplex(_) => true,
+        });
+        nearest
     }
 
     /// The lowest and highest corners of a box around it.
@@ -93,7 +143,7 @@ impl Shape {
     pub fn some_corners(&self) -> impl Iterator<Item = DVec3> {
         let corners = match &self.body {
             Body::Few(simplices) => simplices.first().map_or(&[][..], Simplex::corners),
-            Body::Many { .. } => &[],
+            Body::Many { .. } | Body::Lattice { .. } => &[],
         };
         corners.iter().copied()
     }
@@ -113,6 +163,7 @@ impl Shape {
         let (placed, figure) = match &self.body {
             Body::Few(few) => return shortest(few.iter().map(offset)).unwrap_or(DVec3::INFINITY),
             Body::Many { placed, figure, .. } => (placed, *figure),
+            Body::Lattice { placed, .. } => (placed, None),
         };
         if self.encloses(point) {
             return DVec3::ZERO;

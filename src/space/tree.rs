@@ -35,12 +35,7 @@ impl Tree {
 
     /// A box around box `index` once it is placed.
     pub fn bounds(&self, index: usize, placed: &DAffine3) -> [DVec3; 2] {
-        let [low, high] = self.boxes[index];
-        let columns = [placed.matrix3.x_axis, placed.matrix3.y_axis, placed.matrix3.z_axis];
-        (0..3).fold([placed.translation; 2], |[least, most], axis| {
-            let (a, b) = (columns[axis] * low[axis], columns[axis] * high[axis]);
-            [least + a.min(b), most + a.max(b)]
-        })
+        bounds::moved(self.boxes[index], placed)
     }
 
     /// See [`super::Shape::search`].

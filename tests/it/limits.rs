@@ -3,12 +3,13 @@
 use crate::support::{complaint, sedris};
 
 /// A command, and the limits that it meets. `OUT` is a scratch folder.
-const CASES: [(&str, &[&str]); 15] = [
+const CASES: [(&str, &[&str]); 16] = [
     ("info transmittals/airfield.stf", &["objects", "block-bytes"]),
     ("info transmittals/minimal.drm", &["objects"]),
     ("convert tests/data/stf/tables_c.stf OUT/a.json --force", &["bulk-bytes", "cells"]),
     ("lights transmittals/street.drm", &["depth", "branches", "rows", "lights"]),
     ("illuminance transmittals/apron.drm --spacing 5", &["blockers", "sampled-shapes", "samples"]),
+    ("illuminance transmittals/valley.drm --spacing 50", &["terrain-posts", "sampled-shapes"]),
     (
         "light-points transmittals/approach.drm --path transmittals/approach.path",
         &["light-points", "blockers", "sightings", "path-changes"],

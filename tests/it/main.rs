@@ -48,6 +48,7 @@ mod stf_damage;
 mod stf_samples;
 mod support;
 mod terminal;
+mod terrain;
 mod text_read;
 mod text_write;
 mod textures;

@@ -83,6 +83,8 @@ fn is_read(owner: Object<'_>, part: Object<'_>) -> bool {
         Class::Location,
         Class::VolumeExtent,
         Class::MeshFaceTable,
+        Class::Axis,
+        Class::PropertyCharacteristic,
         Class::Transformation,
         Class::LsrTransformationStep,
         Class::Local4x4,

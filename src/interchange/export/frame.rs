@@ -97,8 +97,9 @@ fn geometry_bounds(lighting: &Lighting<'_>, first: BranchId) -> Option<[DVec3; 2
         let key = (branch.object, std::ptr::from_ref(space.frame), space.variables.bits());
         let own = known.entry(key).or_insert_with(|| {
             let local = Space { to_scene: &DAffine3::IDENTITY, ..space };
-            let shapes =
-                scene.primitives_on(id).filter_map(|primitive| local.shape(primitive).ok());
+            let shapes = scene
+                .primitives_on(id)
+                .filter_map(|primitive| scene.shape(id, primitive, local).ok());
             finite_bounds(shapes.flat_map(|shape| shape.bounds()))
         });
         Some(box_corners((*own)?, *space.to_scene))

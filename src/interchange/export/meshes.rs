@@ -16,9 +16,12 @@ use super::texture::Textures;
 use crate::graph::{Handle, Object};
 use crate::light::points::Fitting;
 use crate::limits;
-use crate::scene::{Appearance, BranchId, Path, Scene, Space};
+use crate::scene::{Appearance, BranchId, Ground, Path, Scene, Space, Surface};
 use crate::schema::Class;
 use crate::space::{Cause, Frame};
+
+/// The cells along each side of a mesh of terrain. Its vertices can be numbered in 16 bits.
+const TERRAIN_TILE: usize = 250;
 
 /// All that an aggregate's meshes depend on: it, its inherited look, what its light points
 /// inherit, its frame, the bits of the matrix out of that, and those of its Variables.
@@ -91,29 +94,59 @@ impl<'l> Meshes<'l> {
         let recipe =
             (object, look, glow.unwrap_or_default(), frame, matrix, space.variables.bits());
         if !self.made.contains_key(&recipe) {
-            let mut cells = Cells::default();
+            let (mut cells, mut meshes) = (Cells::default(), Vec::new());
             for primitive in scene.primitives_on(branch) {
-                if let Err(cause) = self.add(branch, primitive, space, &mut cells) {
-                    self.unplaced.entry(cause).or_insert(primitive);
+                match scene.surfaces(branch, primitive, space) {
+                    Err(cause) => _ = self.unplaced.entry(cause).or_insert(primitive),
+                    Ok(mut surfaces) if primitive.is_a(Class::PropertyGrid) => {
+                        self.add_terrain(surfaces.remove(0), &mut meshes)?;
+                    }
+                    Ok(surfaces) => self.add(branch, primitive, surfaces, space, &mut cells),
                 }
-                limits::EXPORTED_CORNERS
-                    .admit(self.corners)
-                    .map_err(|past| format!("it has {past}"))?;
+                self.admit(0)?;
             }
-            let meshes = cells.into_values().map(|batches| self.keep(object, batches)).collect();
+            meshes.extend(cells.into_values().map(|batches| self.keep(object, batches)));
             self.made.insert(recipe.clone(), meshes);
         }
         Ok(&self.made[&recipe])
     }
 
-    fn add(
+    fn admit(&self, more: usize) -> Result<(), String> {
+        limits::EXPORTED_CORNERS.admit(self.corners + more).map_err(|past| format!("it has {past}"))
+    }
+
+    /// A tile at a time, since loose corners take many times the room of a mesh.
+    fn add_terrain(
+        &mut self,
+        surface: Surface<'_>,
+        meshes: &mut Vec<(usize, DVec3)>,
+    ) -> Result<(), String> {
+        let (grid, shape) = (surface.object(), surface.shape.clone());
+        let Some((lattice, placed)) = shape.lattice().filter(|_| surface.is_visible()) else {
+            self.omissions.note(Omission::Invisible, grid.handle());
+            return Ok(());
+        };
+        self.admit(3 * lattice.triangle_count())?;
+        let surface = TexturedSurface::new(surface, &mut self.textures, &mut self.omissions);
+        Ground::of(grid).into_iter().for_each(|it| self.omissions.consume(it.heights()));
+        for tile in lattice.tiles(TERRAIN_TILE) {
+            let mut cells = Cells::default();
+            for (material, corners) in surface.terrain(lattice, placed, tile) {
+                self.extend(&mut cells, material, Topology::Triangles, &corners);
+            }
+            meshes.extend(cells.into_values().map(|batches| self.keep(grid, batches)));
+        }
+        Ok(())
+    }
+
+    fn add<'s>(
         &mut self,
         branch: BranchId,
         primitive: Object<'l>,
+        surfaces: impl IntoIterator<Item = Surface<'s>>,
         space: Space<'_>,
         cells: &mut Cells,
-    ) -> Result<(), Cause> {
-        let surfaces = self.scene.surfaces(branch, primitive, space)?;
+    ) {
         let path = Path { row: 0, branch, primitive };
         if self.keeps_light_points
             && self.scene.is_light_point(path)
@@ -123,7 +156,7 @@ impl<'l> Meshes<'l> {
                 let batch = self.extend(cells, Luminous::MATERIAL, Topology::Points, &lit.corners);
                 self.corners += batch.light_points.get_or_insert_default().add(lit);
             }
-            return Ok(());
+            return;
         }
         if primitive.is_a(Class::Polyhedron) {
             self.omissions.consume(primitive);
@@ -141,7 +174,6 @@ impl<'l> Meshes<'l> {
                 }
             }
         }
-        Ok(())
     }
 
     /// Adds corners that belong together to the batch of the first, and returns that.

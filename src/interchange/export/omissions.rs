@@ -26,6 +26,7 @@ pub(super) enum Omission {
     LightPointShape,
     Feature,
     Table,
+    Column,
     Property,
     Sound,
     Camera,
@@ -76,9 +77,16 @@ impl Omission {
                 ("light-points", "shape", "exported as one light point, at the centroid")
             }
             Self::Feature => ("features", "feature", "left out: only geometry is exported"),
-            Self::Table => {
-                ("tables", "data table", "left out: grids and tables have no counterpart")
-            }
+            Self::Table => (
+                "tables",
+                "data table",
+                "left out: only a grid that is the ground has a counterpart",
+            ),
+            Self::Column => (
+                "tables",
+                "Table Property Description",
+                "left out: only the heights of terrain are exported",
+            ),
             Self::Property => {
                 ("properties", "Property Value", "left out: only appearance is exported")
             }
@@ -197,6 +205,7 @@ const CONTENT: &[(Class, Omission)] = &[
 /// What is counted where its owner is exported.
 const DETAILS: &[(Class, Omission)] = &[
     (Class::PropertyValue, Omission::Property),
+    (Class::TablePropertyDescription, Omission::Column),
     (Class::CameraPoint, Omission::Camera),
     (Class::ControlLink, Omission::Control),
     (Class::GeometryTopologyHierarchy, Omission::Topology),

@@ -1,6 +1,6 @@
 //! A surface as engines take it: simplices with a material for each side that is drawn.
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 use smallvec::SmallVec;
 
 use super::omissions::{Omission, Omissions};
@@ -9,7 +9,7 @@ use super::submesh::Corner;
 use super::texture::Textures;
 use crate::scene::{Appearance, Paint, Sides, Surface, Vertices};
 use crate::schema::Class;
-use crate::space::Simplex;
+use crate::space::{Lattice, Simplex, Window};
 
 pub(super) struct TexturedSurface<'s> {
     surface: Surface<'s>,
@@ -74,6 +74,27 @@ impl<'s> TexturedSurface<'s> {
                     corners.reverse();
                 }
                 (side.material, topology, corners)
+            })
+        })
+    }
+
+    /// The triangles of one tile of its terrain. They share the normals of the posts, so that the
+    /// ground looks smooth and has one vertex for each.
+    pub fn terrain(
+        &self,
+        lattice: &Lattice,
+        placed: &DAffine3,
+        tile: Window,
+    ) -> impl Iterator<Item = (Material, [Corner; 3])> {
+        self.sides().into_iter().flat_map(move |side| {
+            lattice.triangles(tile.clone()).filter_map(move |posts| {
+                let points = posts.map(|post| placed.transform_point3(lattice.post(post)));
+                let flat = Simplex::Triangle(points).normal()?.try_normalize()?;
+                let order = if side.is_back { [2, 1, 0] } else { [0, 1, 2] };
+                let corners = order.map(|at| {
+                    self.corner(points[at], lattice.normal(posts[at], placed).or(Some(flat)), side)
+                });
+                Some((side.material, corners))
             })
         })
     }

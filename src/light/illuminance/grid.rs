@@ -317,6 +317,9 @@ fn selected_facets<'l>(
             continue;
         };
         for surface in surfaces {
+            if let Some((terrain, _)) = surface.shape.lattice() {
+                limits::SAMPLED_SHAPES.admit(facets.len() + terrain.triangle_count())?;
+            }
             facets.extend(surface.facets().map(|(corners, normal)| Facet {
                 corners,
                 normal,

@@ -8,9 +8,10 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::light::emitter::Peak;
 use crate::light::{Emitter, Light, Lighting, Row};
-use crate::scene::{Hit, Sides};
+use crate::limits;
+use crate::scene::{Hit, Sides, Surface};
 use crate::schema::Class;
-use crate::space::{Cause, Shape, Simplex};
+use crate::space::{Cause, Shape, Simplex, gap};
 
 /// Samples keep this many metres from a triangle's edges. On the very line where a floor meets a
 /// wall, the light on the wall's other side would count.
@@ -46,13 +47,18 @@ pub(in crate::light) enum Exposure {
 
 impl Receiver {
     pub fn of(row: &Row<'_>) -> Result<Self, Cause> {
-        Ok(Self::new(patches(row)?.map(|patch| Patch { simplex: inset(patch.simplex), ..patch })))
+        if row.primitive().is_a(Class::PropertyGrid) {
+            let admitted = limits::SAMPLED_SHAPES.admit(row.shape()?.simplex_count());
+            admitted.map_err(|past| Cause::new(format_args!("it has {past}")))?;
+        }
+        let patches = patches(row.placed().surfaces()?);
+        Ok(Self::new(patches.map(|patch| Patch { simplex: inset(patch.simplex), ..patch })))
     }
 
     /// A point. If it lies on the primitive of `row`, it faces as that does there.
     pub fn at(point: DVec3, row: Option<&Row<'_>>) -> Self {
-        let patches = row.and_then(|row| patches(row).ok()).into_iter().flatten();
-        let under = patches
+        let surfaces = row.and_then(|row| row.placed().surfaces().ok()).into_iter().flatten();
+        let under = patches(surfaces.map(|it| it.narrowed(|near| gap(near, point) <= ON_SURFACE)))
             .filter(|it| it.simplex.map(|corner| corner - point).nearest().length() <= ON_SURFACE);
         let mut fronts: SmallVec<[_; 2]> = under.map(|patch| patch.front).collect();
         if fronts.is_empty() {
@@ -67,8 +73,8 @@ impl Receiver {
     }
 }
 
-fn patches<'l>(row: &Row<'l>) -> Result<impl Iterator<Item = Patch> + use<'l>, Cause> {
-    Ok(row.placed().surfaces()?.flat_map(|surface| {
+fn patches<'l>(surfaces: impl Iterator<Item = Surface<'l>>) -> impl Iterator<Item = Patch> {
+    surfaces.flat_map(|surface| {
         let front = |normal: DVec3| match surface.look.sides {
             Sides::Front => Some(normal),
             Sides::Back => Some(-normal),
@@ -83,7 +89,7 @@ fn patches<'l>(row: &Row<'l>) -> Result<impl Iterator<Item = Patch> + use<'l>, C
             patches.extend(surface.shape.simplices().map(|simplex| Patch { simplex, front: None }));
         }
         patches
-    }))
+    })
 }
 
 impl Lighting<'_> {

@@ -11,6 +11,7 @@ use super::overhead::Overhead;
 use super::plan::Plan;
 use super::points::{self, Square, Squares};
 use super::raster::Mark;
+use super::relief;
 use super::shade::{self, Scale};
 use super::sight::{Disc, Sight};
 use crate::light::points::Eye;
@@ -54,6 +55,7 @@ pub(super) enum Overlay<'o> {
 /// What an entry of the key explains.
 enum Sample {
     Ramp,
+    Heights,
     Plain(Colour),
     Unlit,
     Nothing,
@@ -186,8 +188,12 @@ fn surfaces(key: Key) -> Vec<(Sample, String)> {
         Key::Light(Scale::Colour { exposure }) => {
             entries.push((Sample::Ramp, format!("lit, at exposure {exposure:?}")));
         }
-        Key::Light(Scale::Own { .. }) => {
-            entries[1] = (Sample::Nothing, "no lights, so in its own colours".into())
+        Key::Light(Scale::Own { heights, .. }) => {
+            entries[1] = (Sample::Nothing, "no lights, so in its own colours".into());
+            entries.extend(heights.map(|heights| {
+                let [low, high] = heights.map(|metres| metres.round() as i64);
+                (Sample::Heights, format!("terrain from {low} to {high} m"))
+            }));
         }
         Key::Lux(Levels(levels)) => {
             let label = |lux: f64| {
@@ -262,7 +268,7 @@ fn lights(markers: &Markers) -> Vec<(Sample, String)> {
 impl Sample {
     fn width(&self) -> usize {
         match self {
-            Sample::Ramp => 4 * SWATCH,
+            Sample::Ramp | Sample::Heights => 4 * SWATCH,
             Sample::Nothing => 0,
             _ => SWATCH,
         }
@@ -279,6 +285,9 @@ impl Sample {
             Sample::Ramp => swatch(&|[x, _]| {
                 shade::tone(DVec3::splat(3.0 * ((x - left) as f64 / self.width() as f64).powi(2)))
             }),
+            Sample::Heights => {
+                swatch(&|[x, _]| relief::tint((x - left) as f64 / self.width() as f64))
+            }
             Sample::Nothing => {}
             Sample::Plain(colour) => swatch(&|_| colour),
             Sample::Unlit => {

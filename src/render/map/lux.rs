@@ -63,7 +63,7 @@ pub(super) fn paint<'l>(
                 Some((hit, Mark::Surface(normal))) => {
                     let (path, normal) = (view.rows[hit.row].row.path, view.compass.axes * normal);
                     let site = Site {
-                        point: view.in_scene(hit.point),
+                        point: view.on_row(hit.row, hit.point),
                         normal,
                         branch: path.branch,
                         path: Some(path),

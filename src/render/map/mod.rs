@@ -10,6 +10,7 @@ mod overhead;
 mod plan;
 mod points;
 mod raster;
+mod relief;
 mod shade;
 mod sight;
 mod textures;
@@ -107,9 +108,10 @@ fn surfaces(
     let shader = Shader::new(view, textures);
     let painted = |scale| (shader.paint(plan, scale), Key::Light(scale));
     Ok(match options.mode {
-        Mode::Colour if view.lights().is_empty() => {
-            painted(Scale::Own { brightness: options.exposure.unwrap_or(brightness.sqrt()) })
-        }
+        Mode::Colour if view.lights().is_empty() => painted(Scale::Own {
+            brightness: options.exposure.unwrap_or(brightness.sqrt()),
+            heights: shader.relief.as_ref().and_then(|it| it.heights),
+        }),
         Mode::Colour => painted(Scale::Colour {
             exposure: options.exposure.unwrap_or_else(|| shader.exposure(plan, brightness)),
         }),

@@ -7,6 +7,7 @@ use glam::{DVec3, DVec4};
 use super::canvas::{Canvas, Colour, rgb};
 use super::plan::Plan;
 use super::raster::{self, Band, Hit, Mark, SAMPLES};
+use super::relief::Relief;
 use super::textures::Textures;
 use crate::light::{Emitter, Light};
 use crate::render::View;
@@ -42,6 +43,8 @@ pub(super) enum Scale {
     /// For a scene without lights.
     Own {
         brightness: f64,
+        /// The lowest and highest of the terrain that is tinted by its height.
+        heights: Option<[f64; 2]>,
     },
 }
 
@@ -50,6 +53,8 @@ pub(super) struct Shader<'v> {
     textures: &'v Textures,
     /// For each row that has been seen, the lights that affect it.
     lamps: Vec<OnceLock<Box<[Lamp<'v>]>>>,
+    /// Only in a scene without lights.
+    pub relief: Option<Relief<'v>>,
 }
 
 #[derive(Clone, Copy)]
@@ -71,7 +76,8 @@ struct Lit {
 
 impl<'v> Shader<'v> {
     pub fn new(view: &'v View<'v>, textures: &'v Textures) -> Self {
-        Self { view, textures, lamps: vec![OnceLock::new(); view.rows.len()] }
+        let relief = view.lights().is_empty().then(|| Relief::new(view)).flatten();
+        Self { view, textures, lamps: vec![OnceLock::new(); view.rows.len()], relief }
     }
 
     /// Metered on a small picture. It has two digits, so the one in the legend can be typed back.
@@ -109,8 +115,10 @@ impl<'v> Shader<'v> {
                 let sums = &mut sums[(line - band.lines.start) / SAMPLES * plan.width..];
                 self.light(hits, |x, hit, lit| {
                     let at = [x, line / SAMPLES];
-                    let colour =
-                        scale.colour(lit, hit.mark).unwrap_or_else(|| unlit(lit.own, hit.mark, at));
+                    let colour = self
+                        .terrain(scale, hit)
+                        .or_else(|| scale.colour(lit, hit.mark))
+                        .unwrap_or_else(|| unlit(lit.own, hit.mark, at));
                     let dimming = if let Mark::Rim = hit.mark { 0.5 } else { 1.0 };
                     sums[x] += colour * dimming - VOID;
                 });
@@ -119,6 +127,15 @@ impl<'v> Shader<'v> {
         };
         let bands = raster::bands(self.view, self.textures, plan, pixels);
         bands.into_iter().fold(Canvas::of(plan.width, []), Canvas::above)
+    }
+
+    /// The colour of a hit on terrain, in a scene without lights.
+    fn terrain(&self, scale: Scale, hit: &Hit) -> Option<Colour> {
+        let (Scale::Own { brightness, .. }, Mark::Surface(normal)) = (scale, hit.mark) else {
+            return None;
+        };
+        let colour = self.relief.as_ref()?.colour(hit.row, hit.point, normal)?;
+        Some((colour * brightness).clamp(Colour::ZERO, Colour::ONE))
     }
 
     /// Calls `take` with each hit's index, the hit, and the light on it.
@@ -131,7 +148,7 @@ impl<'v> Shader<'v> {
             end += run.len();
             let Some(row) = row(&run[0]) else { continue };
             points.clear();
-            points.extend(run.iter().flatten().map(|hit| self.view.in_scene(hit.point)));
+            points.extend(run.iter().flatten().map(|hit| self.view.on_row(row, hit.point)));
             let spread = points.iter().map(|point| point.distance(points[0])).fold(0.0, f64::max);
             near.clear();
             near.extend(self.lamps(row).iter().filter(|lamp| {
@@ -184,7 +201,7 @@ impl Scale {
     /// None if no light reaches the sample.
     fn colour(self, lit: Lit, mark: Mark) -> Option<Colour> {
         match self {
-            Scale::Own { brightness } => {
+            Scale::Own { brightness, .. } => {
                 let relief = if let Mark::Surface(normal) = mark {
                     0.2 * (normal.y - normal.x + normal.z - 1.0)
                 } else {

@@ -23,11 +23,11 @@ impl Textures {
         let has_any = transmittal.classes().contains(Class::ImageMappingFunction);
         for drawn in view.rows.iter().take_while(|_| has_any) {
             let mut start = drawn.simplices.start;
-            for surface in View::visible(&drawn.row) {
+            for surface in view.surfaces(drawn) {
                 if let Some((coat, uvs)) = coats.of(&surface) {
                     mapped.extend((start..).zip(uvs.into_iter().map(|uvs| (coat, uvs))));
                 }
-                start += surface.shape.simplices().count();
+                start += surface.shape.simplex_count();
             }
         }
         Self { coats, mapped }

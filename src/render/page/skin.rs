@@ -92,7 +92,7 @@ impl Skin {
         let casts: Vec<_> = lighting.rows().map(is_kept).collect();
 
         for drawn in &view.rows {
-            for surface in View::visible(&drawn.row) {
+            for surface in view.surfaces(drawn) {
                 skinner.add(&surface, casts[drawn.row.path.row] && surface.blocks());
             }
         }
@@ -110,7 +110,7 @@ impl Skin {
                 if from.cmpgt(high).any() || to.cmplt(low).any() {
                     continue;
                 }
-                match room.checked_sub(surface.shape.simplices().count()) {
+                match room.checked_sub(surface.shape.simplex_count()) {
                     Some(left) => room = left,
                     None => {
                         warnings.insert("some of what is not drawn casts no shadow, since the page cannot hold it".into());

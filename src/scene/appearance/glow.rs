@@ -27,7 +27,7 @@ impl Scene<'_> {
     pub(crate) fn is_light_point(&self, path: Path<'_>) -> bool {
         let (all, variables) = (self.appearances(), &self.placement(path.branch).variables);
         let own = || all.stated(path.primitive, variables);
-        all.of(path.branch).is_light_point
+        all.of(path.branch).is_light_point && !path.primitive.is_a(Class::PropertyGrid)
             || own().of_class(Class::LightRenderingProperties).next().is_some()
     }
 

@@ -66,6 +66,7 @@ struct Notes {
 
 impl Blockers {
     pub fn new(scene: &Scene<'_>) -> Result<Self, PastLimit> {
+        limits::TERRAIN_POSTS.admit(scene.post_count())?;
         let transmittal = scene.transmittal();
         let has_translucency = transmittal.classes().contains(Class::Translucency);
         let gatherer = Gatherer {
@@ -138,7 +139,7 @@ fn placements(scene: &Scene<'_>) -> (Vec<Vec<Placed>>, Vec<BranchId>) {
     let mut seen = FxHashSet::default();
     for (id, branch) in (0..).zip(scene.branches()) {
         // An aggregate that two paths put in one place blocks once.
-        if scene.primitives_on(id).next().is_some()
+        if scene.matter_on(id).next().is_some()
             && seen.insert((branch.placement, branch.object.handle()))
         {
             by_placement.entry(branch.placement).or_default().push(id);
@@ -182,7 +183,7 @@ impl<'s> Gatherer<'s> {
     ) -> Result<Found, PastLimit> {
         let scene = self.scene;
         let owners = branches.iter().flat_map(|&branch| {
-            scene.primitives_on(branch).map(move |it| Owner { branch, primitive: it.handle() })
+            scene.matter_on(branch).map(move |it| Owner { branch, primitive: it.handle() })
         });
         let owners: Vec<_> = owners.take(limits::BLOCKERS.size() + 1).collect();
         limits::BLOCKERS.admit(owners.len())?;
@@ -222,7 +223,7 @@ impl<'s> Gatherer<'s> {
         let surfaces = self.scene.surfaces(owner.branch, primitive, space?)?;
         owner.branch = self.scene.placement(owner.branch).first_branch;
         for surface in surfaces.into_iter().filter(Surface::blocks) {
-            if primitive.class() == Class::VolumeObject {
+            if matches!(primitive.class(), Class::VolumeObject | Class::PropertyGrid) {
                 let translucency = 1.0 - surface.paint().map_or(1.0, |paint| paint.opacity);
                 found.solids.push(Solid { shape: surface.shape, owner, translucency });
             } else if self.textures.has_holes(&surface)
@@ -252,7 +253,10 @@ impl Surface<'_> {
     /// Whether it is among what blocks light, if it has an area.
     pub(crate) fn blocks(&self) -> bool {
         let is_token = ["BACKDROP_SKY", "FOOTPRINT"].into_iter().any(|flag| self.is_flagged(flag));
-        self.is_present() && !is_token && !self.look.is_light_point
+        self.is_present()
+            && !is_token
+            && !self.look.is_light_point
+            && self.shape.simplex_count() > 0
     }
 }
 

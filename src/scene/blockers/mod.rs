@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 use self::pane::Pane;
 use super::{BranchId, Scene};
 use crate::graph::{Handle, Object};
-use crate::space::{BoxTree, Piece, Ray, SEAM, Shape, Simplex, bounds};
+use crate::space::{BoxTree, Ray, SEAM, Shape, bounds};
 
 /// Nothing blocks that is within this many metres of either end of a line.
 const CLEARANCE: f64 = 0.001;
@@ -50,7 +50,7 @@ struct Triangle {
     pane: Option<Box<Pane>>,
 }
 
-/// A Volume Object. A ball has thousands of triangles, which its shape shares with every other.
+/// A Volume Object or terrain. It has very many triangles, which its shape shares and can search.
 #[derive(Debug)]
 struct Solid {
     shape: Shape,
@@ -241,24 +241,7 @@ impl Triangle {
 impl Solid {
     #[inline(never)]
     fn hit(&self, line: &Ray) -> Option<Hit> {
-        let mut nearest = None::<f64>;
-        self.shape.search(line.start, |piece| match piece {
-            Piece::Bounds([low, high]) => bounds::is_crossed(
-                [low - SEAM, high + SEAM],
-                line.start,
-                line.along,
-                nearest.unwrap_or(line.to),
-            ),
-            Piece::Simplex(Simplex::Triangle(corners)) => {
-                nearest = nearest
-                    .into_iter()
-                    .chain(line.crossing(&corners).map(|it| it.t))
-                    .reduce(f64::min);
-                true
-            }
-            Piece::Simplex(_) => true,
-        });
-        Some(Hit::new(self.owner, nearest?, self.translucency))
+        Some(Hit::new(self.owner, self.shape.first_crossing(line)?, self.translucency))
     }
 }
 
@@ -299,7 +282,7 @@ fn through(hits: &mut SmallVec<[Hit; 4]>) -> f64 {
 }
 
 impl<'s> Blocker<'s> {
-    /// The Primitive Geometry.
+    /// The Primitive Geometry, or the Property Grid of terrain.
     pub fn primitive(&self) -> Object<'s> {
         self.scene
             .transmittal()
@@ -316,6 +299,10 @@ impl<'s> Blocker<'s> {
     pub(crate) fn normal(&self, line: &Ray) -> Option<DVec3> {
         let space = self.scene.placement(self.owner.branch).space().ok()?;
         let surfaces = self.scene.surfaces(self.owner.branch, self.primitive(), space).ok()?;
+        let is_near = |[low, high]: [DVec3; 2]| {
+            bounds::is_crossed([low - SEAM, high + SEAM], line.start, line.along, line.to)
+        };
+        let surfaces: Vec<_> = surfaces.into_iter().map(|it| it.narrowed(is_near)).collect();
         let facets = surfaces.iter().flat_map(|surface| surface.facets());
         let met = facets.filter_map(|(corners, normal)| Some((line.crossing(&corners)?.t, normal)));
         met.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, normal)| normal)

@@ -167,6 +167,28 @@ impl Frame {
         coordinate.is_finite().then(|| coordinate.to_array())
     }
 
+    /// The coordinate that is up or down.
+    pub fn vertical(&self) -> usize {
+        self.missing_axis
+    }
+
+    /// The point at a [height](Self::height) over a coordinate whose [vertical](Self::vertical) is 0.
+    pub fn point_above(&self, [a, b, c]: [f64; 3], height: f64) -> Result<DVec3, Cause> {
+        if self.is_curved() {
+            return self.point_3d([a, b, height / self.units.z]);
+        }
+        let foot = self.point_3d([a, b, c])?;
+        Ok(foot + self.compass(foot).axes.z_axis * height)
+    }
+
+    /// In metres above the ellipsoid if it is curved, and otherwise above its origin.
+    pub fn height(&self, point: DVec3) -> f64 {
+        match self.is_curved() {
+            true => self.system.coordinate(point).map_or(0.0, |it| it.z),
+            false => point.dot(self.compass(point).axes.z_axis),
+        }
+    }
+
     /// The axes that Reference Vectors and World Transformations use at a point.
     pub fn tangent(&self, at: DVec3) -> DMat3 {
         match &self.system {

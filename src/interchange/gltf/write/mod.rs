@@ -53,7 +53,8 @@ pub(crate) fn write(
     request: Request<'_>,
     container: Container,
 ) -> Result<Export, String> {
-    let lighting = Lighting::new(document, request.options).map_err(|error| error.to_string())?;
+    let lighting = Lighting::new(document, &request.options.clone().terrain())
+        .map_err(|error| error.to_string())?;
     let mut stage = Stage::new(&lighting, LightPoints::Kept)?;
     let lights = to_gltf(&lighting, request.lux);
     stage

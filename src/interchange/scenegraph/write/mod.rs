@@ -15,7 +15,8 @@ use crate::interchange::{Export, Request};
 use crate::light::Lighting;
 
 pub(crate) fn write(document: &Document, request: Request<'_>) -> Result<Export, String> {
-    let lighting = Lighting::new(document, request.options).map_err(|error| error.to_string())?;
+    let lighting = Lighting::new(document, &request.options.clone().terrain())
+        .map_err(|error| error.to_string())?;
     let mut stage = Stage::new(&lighting, LightPoints::LeftOut)?;
     let mut tree = Tree::new(&stage);
     let mut meshes = Meshes::new(&stage, &tree, request);
