@@ -2,7 +2,7 @@
 
 use super::{Influence, Light, Lighting, Row, Tally};
 use crate::graph::Object;
-use crate::scene::Path;
+use crate::scene::{BranchId, Path};
 use crate::schema::spelling::{self, DidYouMean};
 use crate::schema::{Class, Dictionary};
 use crate::space::Cause;
@@ -121,6 +121,17 @@ impl<'l> Filter<'l> {
         }))
     }
 
+    /// The classification that is wanted, if one is.
+    pub fn label(&self) -> Option<&'static str> {
+        self.classification.as_ref().map(|&(label, _)| label)
+    }
+
+    /// Whether a branch is at or below the wanted aggregate, if there is one.
+    #[inline]
+    pub fn is_below(&self, branch: BranchId) -> bool {
+        self.below.as_ref().is_none_or(|marks| marks[branch as usize])
+    }
+
     /// Whether it can leave out rows.
     #[cfg(feature = "cli")]
     pub fn narrows_rows(&self) -> bool {
@@ -182,12 +193,11 @@ impl<'l> Filter<'l> {
 
     #[inline]
     pub fn wants_path(&self, Path { primitive, branch, .. }: Path<'_>) -> bool {
-        let branch = branch as usize;
         let is_classified = |(label, marks): &(_, Vec<bool>)| {
-            marks[branch] || primitive.classification() == Some(*label)
+            marks[branch as usize] || primitive.classification() == Some(*label)
         };
         self.primitive.is_none_or(|wanted| wanted == primitive)
-            && self.below.as_ref().is_none_or(|marks| marks[branch])
+            && self.is_below(branch)
             && self.classification.as_ref().is_none_or(is_classified)
     }
 

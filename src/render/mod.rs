@@ -12,6 +12,7 @@
 //! ```
 
 mod coats;
+mod features;
 mod map;
 mod options;
 mod page;
@@ -29,7 +30,7 @@ use self::map::{Map, RegionError};
 pub(crate) use self::options::Size;
 pub use self::options::{Mode, Options};
 use self::page::Page;
-use self::view::{Drawn, Scope, View};
+use self::view::{Drawn, Purpose, View};
 use crate::light::points::PointsError;
 use crate::light::{Detail, Filter, FilterError, Lighting, Query};
 use crate::limits::{self, Limit, PastLimit};
@@ -37,13 +38,16 @@ use crate::save::{SaveError, replace_file};
 use crate::wording::Flag;
 
 /// Draws the first scene that has a wanted primitive as a PNG image with a legend: from above, or
-/// in perspective from an [`Options::eye`].
+/// in perspective from an [`Options::eye`]. From above it shows features too, which may be all
+/// that a scene has.
 ///
 /// # Errors
 /// If an option does not suit the scene, nothing wanted is visible, or there is more than the limit.
 pub fn map(lighting: &Lighting<'_>, options: &Options) -> Result<Picture, RenderError> {
     let checked = options.checked().map_err(|failure| RenderError::new(lighting, failure))?;
-    draw(lighting, options, Scope::Around(checked.region), &limits::MAP_SHAPES, |view, picture| {
+    let purpose =
+        if checked.perspective.is_some() { Purpose::Eye } else { Purpose::Map(checked.region) };
+    draw(lighting, options, purpose, &limits::MAP_SHAPES, |view, picture| {
         Ok(Map::new(view, &checked, picture)?.write(&mut picture.bytes)?)
     })
 }
@@ -55,7 +59,7 @@ pub fn map(lighting: &Lighting<'_>, options: &Options) -> Result<Picture, Render
 pub fn page(lighting: &Lighting<'_>, options: &Options) -> Result<Picture, RenderError> {
     let checked = options.check_for_page().and_then(|()| options.checked());
     let checked = checked.map_err(|failure| RenderError::new(lighting, failure))?;
-    draw(lighting, options, Scope::Within(checked.region), &limits::PAGE_SHAPES, |view, picture| {
+    draw(lighting, options, Purpose::Page(checked.region), &limits::PAGE_SHAPES, |view, picture| {
         Ok(Page::new(view, options, &checked, picture)?.write(&mut picture.bytes)?)
     })
 }
@@ -63,7 +67,7 @@ pub fn page(lighting: &Lighting<'_>, options: &Options) -> Result<Picture, Rende
 fn draw(
     lighting: &Lighting<'_>,
     options: &Options,
-    scope: Scope,
+    purpose: Purpose,
     limit: &'static Limit,
     encode: impl FnOnce(&View<'_>, &mut Picture) -> Result<(), Failure>,
 ) -> Result<Picture, RenderError> {
@@ -72,7 +76,7 @@ fn draw(
     let lighting = with_terrain.as_ref().unwrap_or(lighting);
     let filter = Filter::new(lighting, &options.wanted()).map_err(|it| failed(it.into()))?;
     let query = Query::new(lighting, filter, Detail::All);
-    let view = View::new(&query, scope, limit).map_err(|failure| match failure {
+    let view = View::new(&query, purpose, limit).map_err(|failure| match failure {
         Failure::Empty(_) => RenderError { gaps: query.gaps(), ..failed(failure) },
         _ => failed(failure),
     })?;

@@ -15,6 +15,14 @@ pub(super) struct Plot {
 }
 
 impl Region {
+    /// The first two coordinates of its corners.
+    pub fn level(self) -> [DVec2; 2] {
+        match self {
+            Region::Flat(corners) => corners.map(DVec2::from),
+            Region::Solid(corners) => corners.map(|corner| DVec3::from(corner).truncate()),
+        }
+    }
+
     /// In the scene. `level` is a point of it that gives the third coordinate, if there is none.
     pub fn corners(self, frame: &Frame, level: DVec3) -> Result<[DVec3; 2], RegionError> {
         let level = frame.coordinate(level).map_or(0.0, |[.., third]| third);

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 
 use super::Failure;
+use super::features::Features;
 use super::options::Region;
 use super::region::Plot;
 use super::thinning::Thinning;
@@ -34,16 +35,18 @@ pub(super) struct View<'l> {
     pub bounds: [DVec3; 2],
     /// What its rows all meet, if it is narrowed to a region.
     pub plot: Option<Plot>,
+    pub features: Features,
     thinning: Option<Thinning>,
 }
 
-/// What a picture does with a region.
+/// What is being made, and the region that it was given.
 #[derive(Clone, Copy)]
-pub(super) enum Scope {
-    /// It holds all that is wanted, and shows what is around this.
-    Around(Option<Region>),
-    /// It holds only the rows that meet this.
-    Within(Option<Region>),
+pub(super) enum Purpose {
+    /// It holds all that is wanted, features too, and shows what is around its region.
+    Map(Option<Region>),
+    Eye,
+    /// It holds only the rows that meet its region.
+    Page(Option<Region>),
 }
 
 pub(super) struct Drawn<'l> {
@@ -63,8 +66,58 @@ pub(super) struct Ground {
 }
 
 impl<'l> View<'l> {
-    /// The first scene that has a wanted row. `limit` is on its triangles, segments and points.
-    pub fn new(query: &'l Query<'l>, scope: Scope, limit: &'static Limit) -> Result<Self, Failure> {
+    /// The first scene that has a wanted row or, for a map, failing that a wanted feature. `limit`
+    /// is on its triangles, segments and points.
+    pub fn new(
+        query: &'l Query<'l>,
+        purpose: Purpose,
+        limit: &'static Limit,
+    ) -> Result<Self, Failure> {
+        match (Self::of_geometry(query, purpose, limit), purpose) {
+            (Ok(view), Purpose::Map(_)) => {
+                Ok(Self { features: Features::new(query, Some(view.root))?, ..view })
+            }
+            (Err(Failure::Empty(why)), Purpose::Map(_)) => {
+                let features = Features::new(query, None)?;
+                let why = features.gaps.first().cloned().or(why);
+                Self::of_features(query, features).ok_or(Failure::Empty(why))
+            }
+            (view, _) => view,
+        }
+    }
+
+    fn of_features(query: &'l Query<'l>, features: Features) -> Option<Self> {
+        let (root, [low, high]) = (features.root?, bounds::around(features.points()));
+        let origin = low.midpoint(high);
+        let compass = match features.chart {
+            Some(_) => Compass { axes: DMat3::IDENTITY, is_geographic: false },
+            None => query.lighting.scene().frame(root).ok()?.compass(origin),
+        };
+        let (rows, simplices, plot, thinning) = Default::default();
+        let bounds = [origin; 2];
+        let view = Self {
+            query,
+            root,
+            origin,
+            compass,
+            rows,
+            simplices,
+            bounds,
+            plot,
+            features,
+            thinning,
+        };
+        Some(Self {
+            bounds: bounds::around(view.features.points().map(|it| view.local(it))),
+            ..view
+        })
+    }
+
+    fn of_geometry(
+        query: &'l Query<'l>,
+        purpose: Purpose,
+        limit: &'static Limit,
+    ) -> Result<Self, Failure> {
         let lighting = query.lighting;
         let wanted = || lighting.rows().filter(|row| query.filter.wants_place(row));
         let visible = Self::visible;
@@ -77,9 +130,10 @@ impl<'l> View<'l> {
         let root = lighting.scene().first_branch(first.path.branch);
         let frame = lighting.scene().frame(root).map_err(|_| empty())?;
         let level = first.shape().map_or(DVec3::ZERO, |shape| shape.bounds()[0]);
-        let (plot, focus) = match scope {
-            Scope::Around(region) => (None, region.and_then(|it| Plot::new(it, frame, level).ok())),
-            Scope::Within(region) => {
+        let (plot, focus) = match purpose {
+            Purpose::Eye => (None, None),
+            Purpose::Map(region) => (None, region.and_then(|it| Plot::new(it, frame, level).ok())),
+            Purpose::Page(region) => {
                 let plot = region.map(|region| Plot::new(region, frame, level)).transpose()?;
                 (plot, plot)
             }
@@ -135,6 +189,7 @@ impl<'l> View<'l> {
             simplices: Vec::new(),
             bounds: [origin; 2],
             plot,
+            features: Features::default(),
             thinning,
         };
         view.simplices =
@@ -220,7 +275,12 @@ impl<'l> View<'l> {
             )
         });
         let thinned = self.thinning.and_then(|it| it.warning());
-        self.query.warnings().into_iter().chain(choice).chain(thinned).collect()
+        let mut warnings = self.query.warnings();
+        if self.features.root.is_some() {
+            let of_primitives: Vec<_> = filter.warnings(self.query.lighting).collect();
+            warnings.retain(|it| !of_primitives.contains(it));
+        }
+        warnings.into_iter().chain(choice).chain(thinned).collect()
     }
 }
 

@@ -95,7 +95,8 @@ impl<'a> Scene<'a> {
         let variables = options.variables(&roots)?;
         let mut selection =
             Selection::new(transmittal, &options.branches).map_err(Refusal::Selection)?;
-        let (mut outlines, mut size) = (Outlines::new(content, options.has_terrain), Size::default());
+        let (mut outlines, mut size) =
+            (Outlines::new(content, options.has_terrain), Size::default());
         for &root in &roots {
             size = size.beside(outlines.add(root, &mut selection));
             check_limits(root, size)?;

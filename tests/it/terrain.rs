@@ -1,4 +1,4 @@
-//! Elevation grids as the ground: which are, where they lie, and what takes them.
+//! Elevation grids as the ground: which are, where they lie, and what takes them. Features on a map.
 
 use glam::{DVec3, dvec3};
 use sedris::light::Lighting;
@@ -6,7 +6,7 @@ use sedris::render;
 use sedris::scene::{Options, Scene};
 use serde_json::Value;
 
-use crate::support::{Folder, complaint, documents, open_as, stdout};
+use crate::support::{Folder, complaint, documents, open_as, project_text, stdout};
 use crate::view_map::Picture;
 
 const EAST: &str = "SPATIAL_LINEAR_PRIMARY_COORDINATE";
@@ -267,4 +267,41 @@ fn terrain_too_fine_for_a_picture_is_thinned_and_does_not_shadow_itself() {
     assert!(warnings.contains("one post in 4"), "{warnings}");
     assert!((70..150).all(|y| map.pixel(320, y) == [0x31, 0x68, 0x8e]));
     assert!(!draw("--region 1,1,3,3").1.contains("one post in"));
+}
+
+const FEATURE_COLOURS: [[u8; 3]; 3] = [[0x4f, 0xe3, 0xe3], [0xff, 0x9d, 0x3c], [0xd5, 0x8b, 0xff]];
+
+/// The pixels of a map of 640 by 440, between its header and its key, and its warnings.
+fn plot(text: &str, flags: &str) -> (Vec<[u8; 3]>, String) {
+    let folder = Folder::with("a.drm", text);
+    let line = format!("view a.drm -o a.png --size 640x440 {flags}");
+    let (status, warnings) = complaint(&folder.command(&line).output().unwrap());
+    assert_eq!(status, 0, "{warnings}");
+    let map = Picture::decode(&std::fs::read(folder.path("a.png")).unwrap());
+    (map.bytes.as_chunks().0[56 * 640..376 * 640].to_vec(), warnings)
+}
+
+#[test]
+fn a_map_draws_each_kind_of_feature_that_is_wanted() {
+    let kinds = |flags| {
+        let (pixels, warnings) = plot(&project_text("transmittals/roads.drm"), flags);
+        assert_eq!(warnings, "");
+        FEATURE_COLOURS.map(|colour| pixels.contains(&colour))
+    };
+    assert_eq!(kinds(""), [true; 3]);
+    assert_eq!(kinds("--classification ROAD"), [false, true, false]);
+}
+
+#[test]
+fn stars_without_a_distance_are_charted_by_their_angles() {
+    let text = "drm 1
+        Transmittal Root { Environment Root(srf_context_info: (srf_parameters_info: (rt_code: UNSPECIFIED,
+          value: TEMPLATE(orm_code: EARTH_INERTIAL_J2000R0, parameters: EQUATORIAL_INERTIAL(0))))) {
+          Union Of Features {
+            Feature Model Instance { World Transformation { EI 3D Location(100, 40, 0) } }
+            Feature Model Instance { World Transformation { EI 3D Location(300, -20, 0) } } } } }";
+    let (pixels, _) = plot(text, "--region 0,-80,320,80");
+    for [x, y] in [[200, 80], [600, 200]] {
+        assert_eq!(pixels[y * 640 + x], FEATURE_COLOURS[0]);
+    }
 }

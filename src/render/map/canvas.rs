@@ -88,6 +88,19 @@ impl Canvas {
         self.wash(centre, reach, colour, |offset| (0.5 - distance(offset)).clamp(0.0, 1.0));
     }
 
+    /// A segment that is on the canvas, with round ends. `radius` is half its width.
+    pub fn line(&mut self, [from, to]: [DVec2; 2], radius: f64, colour: Colour) {
+        // In short pieces, so that few pixels off the line are visited.
+        let pieces = (from.distance(to) / 6.0).ceil().max(1.0);
+        let half = (to - from) / pieces / 2.0;
+        for piece in 0..pieces as usize {
+            let centre = from + half * (2 * piece + 1) as f64;
+            self.shape(centre, half.length() + radius + 1.0, colour, |offset| {
+                distance_to_segment(offset, [-half, half]) - radius
+            });
+        }
+    }
+
     /// Tints each pixel within `reach` of `centre` by the `opacity` at its offset.
     pub fn wash(
         &mut self,

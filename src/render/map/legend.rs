@@ -14,6 +14,7 @@ use super::raster::Mark;
 use super::relief;
 use super::shade::{self, Scale};
 use super::sight::{Disc, Sight};
+use super::sketch::Kind;
 use crate::light::points::Eye;
 use crate::light::{Setting, State};
 use crate::render::View;
@@ -44,12 +45,10 @@ pub(super) enum Key {
 
 /// What is drawn over the surfaces.
 pub(super) enum Overlay<'o> {
-    Marks(&'o Markers, &'o Squares),
+    /// With how many features of each kind meet the plot.
+    Marks(&'o Markers, &'o Squares, [(Kind, usize); 3]),
     /// With how many of the seen points are on the plot.
-    Sight {
-        sight: &'o Sight,
-        drawn: usize,
-    },
+    Sight { sight: &'o Sight, drawn: usize },
 }
 
 /// What an entry of the key explains.
@@ -61,6 +60,7 @@ enum Sample {
     Nothing,
     Marker { symbol: Symbol, is_on: bool },
     Square(State),
+    Feature(Kind),
     Disc,
 }
 
@@ -75,7 +75,9 @@ pub(super) fn map_header(
     if view.compass.is_geographic {
         right = north(&mut canvas, right, overhead.across(DVec3::Y)) - 2 * PADDING;
     }
-    let room = scale_bar(&mut canvas, right, overhead.metres_per_pixel) - 2 * PADDING;
+    let room =
+        scale_bar(&mut canvas, right, overhead.metres_per_pixel, view.features.chart.is_some())
+            - 2 * PADDING;
     canvas.text([PADDING, 8], TITLE, &TITLE.fit(&file_name(view), room));
     canvas.text([PADDING, 32], LABEL, &LABEL.fit(&caption(view, cut), room));
     canvas
@@ -116,10 +118,15 @@ fn caption(view: &View<'_>, cut: Option<f64>) -> String {
         let Setting { name, value } = Setting::new(variable, value);
         Some(format!("{name}={}", value?))
     });
-    let size = Count(view.rows.len(), "primitive").to_string();
+    let sizes = [Count(view.rows.len(), "primitive"), Count(view.features.shapes.len(), "feature")];
+    let sizes = sizes.into_iter().filter(|it| it.0 > 0).map(|it| it.to_string());
+    let angles = view.features.chart.map(|_| {
+        let [low, high] = view.bounds.map(|it| view.in_scene(it).to_array().map(Rounded));
+        format!("{}° to {}° across, {}° to {}° up", low[0], high[0], low[1], high[1])
+    });
     let cut = cut.map(|metres| format!("cut at {} m", Rounded(metres)));
     let shadows = view.query.lighting.has_shadows().then(|| "with shadows".into());
-    settings.chain([size]).chain(cut).chain(shadows).collect::<Vec<_>>().join(", ")
+    settings.chain(sizes).chain(angles).chain(cut).chain(shadows).collect::<Vec<_>>().join(", ")
 }
 
 /// Gives its left edge.
@@ -132,8 +139,9 @@ fn north(canvas: &mut Canvas, right: usize, way: DVec2) -> usize {
     middle - 8
 }
 
-/// Its length is 1, 2 or 5 times a power of ten. Gives its left edge.
-fn scale_bar(canvas: &mut Canvas, right: usize, metres_per_pixel: f64) -> usize {
+/// Its length is 1, 2 or 5 times a power of ten. A chart has degrees for metres. Gives its left
+/// edge.
+fn scale_bar(canvas: &mut Canvas, right: usize, metres_per_pixel: f64, is_chart: bool) -> usize {
     let most = LONGEST_BAR * metres_per_pixel;
     let power = 10f64.powf(most.log10().floor());
     let metres = [5.0 * power, 2.0 * power].into_iter().find(|&it| it <= most).unwrap_or(power);
@@ -143,6 +151,7 @@ fn scale_bar(canvas: &mut Canvas, right: usize, metres_per_pixel: f64) -> usize 
         canvas.rectangle(tick..tick + 2, 18..27, |_| LABEL.colour);
     }
     let label = match metres {
+        _ if is_chart => format!("{}°", Rounded(metres)),
         1000.0.. => format!("{} km", Rounded(metres / 1000.0)),
         0.1.. => format!("{} m", Rounded(metres)),
         _ => format!("{} mm", Rounded(metres * 1000.0)),
@@ -151,14 +160,14 @@ fn scale_bar(canvas: &mut Canvas, right: usize, metres_per_pixel: f64) -> usize 
     left
 }
 
-pub(super) fn key(plan: Plan, key: Key, overlay: Overlay<'_>) -> Canvas {
+pub(super) fn key(plan: Plan, key: Option<Key>, overlay: Overlay<'_>) -> Canvas {
     let overlay = match overlay {
-        Overlay::Marks(markers, squares) => marks(markers, squares),
+        Overlay::Marks(markers, squares, features) => marks(markers, squares, features),
         Overlay::Sight { sight, drawn } => sightings(sight, drawn),
     };
     let mut placed = Vec::new();
     let mut lines = 0;
-    for entries in [surfaces(key), overlay] {
+    for entries in [key.map(surfaces).unwrap_or_default(), overlay] {
         let mut x = plan.width;
         for (sample, label) in entries {
             let width = sample.width() + 6 + LABEL.width(&label);
@@ -216,13 +225,22 @@ fn surfaces(key: Key) -> Vec<(Sample, String)> {
     entries
 }
 
-fn marks(markers: &Markers, squares: &Squares) -> Vec<(Sample, String)> {
+fn marks(
+    markers: &Markers,
+    squares: &Squares,
+    features: [(Kind, usize); 3],
+) -> Vec<(Sample, String)> {
     let mut entries = lights(markers);
     for (state, name) in [(State::On, "on"), (State::Off, "off"), (State::Invalid, "invalid")] {
         let count = squares.count(state);
         let label = format!("{} {name}", Count(count, "light point"));
         entries.extend((count > 0).then_some((Sample::Square(state), label)));
     }
+    let features = features.into_iter().filter(|&(_, count)| count > 0);
+    entries.extend(
+        features
+            .map(|(kind, count)| (Sample::Feature(kind), Count(count, kind.noun()).to_string())),
+    );
     if entries.is_empty() {
         entries.push((Sample::Nothing, "no light stands on this map".into()));
     }
@@ -297,6 +315,7 @@ impl Sample {
             Sample::Square(state) => {
                 Square { state, colour: Colour::ONE }.draw(canvas, centre, points::LARGEST + 1.0);
             }
+            Sample::Feature(kind) => kind.draw(canvas, centre),
             Sample::Disc => {
                 Disc::SAMPLE.draw_halo(canvas, centre);
                 Disc::SAMPLE.draw(canvas, centre);

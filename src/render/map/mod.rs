@@ -13,6 +13,7 @@ mod raster;
 mod relief;
 mod shade;
 mod sight;
+mod sketch;
 mod textures;
 
 use std::io::{self, Write};
@@ -50,6 +51,7 @@ impl Map {
         picture.note(textures.coats.warnings.iter().cloned().collect(), Vec::new());
         let Some(perspective) = &options.perspective else {
             picture.note(points.warnings(), Vec::new());
+            picture.note(view.features.warnings.clone(), view.features.gaps.clone());
             return Self::from_above(view, textures, options, &points);
         };
         let observer = Observer::new(&points, lighting.shadows().unwrap_or_default())?;
@@ -66,14 +68,20 @@ impl Map {
     ) -> Result<Self, Failure> {
         let positions =
             points.iter().filter_map(|point| Some(view.local(point.position()?.into())));
-        let (plan, overhead) = Overhead::plan(view, options, positions)?;
+        let features = view.features.points().map(|point| view.local(point));
+        let (plan, overhead) = Overhead::plan(view, options, positions.chain(features))?;
         let (mut plot, key) = surfaces(view, textures, plan, options, 1.0)?;
         let (squares, markers) =
             (Squares::new(view, plan, points), Markers::new(view, plan, &overhead));
+        let features = sketch::draw(view, plan, &mut plot);
         squares.draw(&mut plot);
         markers.draw(&mut plot);
         let header = legend::map_header(view, plan.width, &overhead, options.cut);
-        let key = legend::key(plan, key, Overlay::Marks(&markers, &squares));
+        let key = legend::key(
+            plan,
+            (!view.rows.is_empty()).then_some(key),
+            Overlay::Marks(&markers, &squares, features),
+        );
         Ok(Self(header.above(plot).above(key)))
     }
 
@@ -89,7 +97,7 @@ impl Map {
         let (mut plot, key) = surfaces(view, textures, aim.plan, options, brightness)?;
         let drawn = sight.draw(&mut plot, aim.plan);
         let header = legend::eye_header(view, &perspective.eye, &aim);
-        let key = legend::key(aim.plan, key, Overlay::Sight { sight, drawn });
+        let key = legend::key(aim.plan, Some(key), Overlay::Sight { sight, drawn });
         Ok(Self(header.above(plot).above(key)))
     }
 

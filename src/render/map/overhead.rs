@@ -75,21 +75,25 @@ impl Overhead {
         let scene =
             sheet.bounds(view.simplices.iter().flat_map(Simplex::corners).copied().chain(points));
         let margin = (MARGIN * (scene[1] - scene[0]).max_element()).max(LEAST_SPAN);
+        let frame = || view.query.lighting.scene().frame(view.root).map_err(RegionError::Unplaced);
         let [low, high] = match options.region {
-            Some(region) => sheet.bounds({
-                let frame =
-                    view.query.lighting.scene().frame(view.root).map_err(RegionError::Unplaced)?;
-                region.corners(frame, view.origin)?.map(|corner| view.local(corner))
-            }),
+            Some(region) => {
+                let corners = match view.features.chart {
+                    Some(degrees) => region.level().map(|corner| corner.extend(0.0) * degrees),
+                    None => region.corners(frame()?, view.origin)?,
+                };
+                sheet.bounds(corners.map(|corner| view.local(corner)))
+            }
             None => [scene[0] - margin, scene[1] + margin],
         };
         if !(LEAST_SPAN..f64::INFINITY).contains(&(high - low).min_element()) {
             return Err(RegionError::NoArea);
         }
         if low.cmpgt(scene[1]).any() || high.cmplt(scene[0]).any() {
-            let frame =
-                view.query.lighting.scene().frame(view.root).map_err(RegionError::Unplaced)?;
-            let [first, second, _] = frame.coordinate(view.origin).unwrap_or(view.origin.into());
+            let [first, second, _] = match view.features.chart {
+                Some(degrees) => (view.origin / degrees).into(),
+                None => frame()?.coordinate(view.origin).unwrap_or(view.origin.into()),
+            };
             return Err(RegionError::Outside {
                 centre: format!("{},{}", Rounded(first), Rounded(second)),
             });

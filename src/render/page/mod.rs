@@ -22,7 +22,7 @@ use serde::Serialize;
 use self::data::{Common, Data};
 use self::states::States;
 use super::options::{Checked, Mode};
-use super::{Failure, Options, Picture, Scope, View};
+use super::{Failure, Options, Picture, Purpose, View};
 use crate::light::{Detail, Filter, Lighting, Query};
 use crate::{limits, lint, scene};
 
@@ -78,7 +78,7 @@ impl Page {
             let lighting = Lighting::new(scene.document(), state)?;
             let query =
                 Query::new(&lighting, Filter::new(&lighting, &options.wanted())?, Detail::All);
-            let view = View::new(&query, Scope::Within(checked.region), &limits::PAGE_SHAPES)?;
+            let view = View::new(&query, Purpose::Page(checked.region), &limits::PAGE_SHAPES)?;
             Data::new(&view, common)?.shot()
         };
         let (states, exposure) = States::new(view, opening.shot()?, shoot);
