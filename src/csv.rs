@@ -91,6 +91,7 @@ impl PropertyColumns {
 }
 
 /// Three columns, which may be blank.
+#[cfg(any(test, feature = "cli"))]
 pub(crate) fn triple(numbers: Option<[f64; 3]>) -> [Option<f64>; 3] {
     numbers.map_or([None; 3], |numbers| numbers.map(Some))
 }

@@ -26,6 +26,7 @@
 //! | walk its objects and read their fields | [`graph`]: [`Transmittal`], [`Object`] and typed views of lights |
 //! | create or change a transmittal | [`edit`], then [`save`] |
 //! | write SceneGraph3D or glTF | [`export`], which returns the losses |
+//! | get its grids, tables, images and features out | [`extract`] |
 //! | ask about a DRM class | [`Class`] |
 //! | check it against the DRM, repair it, or accept its findings | [`lint`] |
 //! | list its placed triangles, with their paint and attributes | [`scene`] |

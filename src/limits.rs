@@ -84,7 +84,7 @@ limits! {
     /// A mesh that becomes a Model counts once.
     IMPORTED_CORNERS = 100 * MILLION, at most BILLION, "corners of primitives to import";
     /// A 16,384 × 16,384 RGBA image fits, and so does its file.
-    IMAGE_BYTES = 1100 * MIB, at most 4 * BILLION, "bytes in one image to import, stored or decoded";
+    IMAGE_BYTES = 1100 * MIB, at most 4 * BILLION, "bytes in one image, stored or decoded";
     /// 128 RGBA images of 4,096 × 4,096 fit.
     IMPORTED_IMAGE_BYTES = 8 * GIB, at most 1024 * GIB, "bytes in all the decoded images of an import";
     /// Each becomes a node.

@@ -15,6 +15,7 @@ pub(super) fn spell(flag: Flag<'_>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
             "lod" => "--lod finest|coarsest",
             "record" => "--write-baseline",
             "rules" => "`sedris rules`",
+            "save" => "`sedris extract`",
             "replace" => "--force",
             "with_shadows" => "--shadows",
             "time" => "--time WHEN",

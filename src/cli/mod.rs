@@ -4,6 +4,7 @@ mod completions;
 mod config;
 mod convert;
 mod diff;
+mod extract;
 mod eye;
 mod find;
 mod flags;
@@ -77,6 +78,7 @@ enum Command {
     View(view::Arguments),
     Diff(diff::Arguments),
     Convert(convert::Arguments),
+    Extract(extract::Arguments),
     Completions(completions::Arguments),
     Man(man::Arguments),
 }
@@ -120,6 +122,7 @@ pub fn run() -> ExitCode {
         Command::LightPoints(arguments) => light_points::run(&arguments),
         Command::Diff(arguments) => diff::run(&arguments),
         Command::Convert(arguments) => convert::run(&arguments),
+        Command::Extract(arguments) => extract::run(&arguments),
         Command::Completions(arguments) => completions::run(arguments),
         Command::Man(arguments) => man::run(arguments),
     }))

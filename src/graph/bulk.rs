@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Object;
+use super::{Object, Value};
 use crate::schema::Class;
 
 /// The bulk data of one object. `None` stands for a part that was never written.
@@ -219,7 +219,15 @@ impl BulkSource for Bulk {
     }
 }
 
-impl Object<'_> {
+impl<'a> Object<'a> {
+    /// The texels across, up and deep of each MIP level of an Image.
+    pub(crate) fn level_sizes(self) -> impl Iterator<Item = [usize; 3]> + 'a {
+        self.field("mip_extents_array").into_iter().flat_map(Value::elements).map(|extents| {
+            ["size_horizontal", "size_vertical", "size_z"]
+                .map(|name| extents.get(name).and_then(Value::as_i64).unwrap_or(0) as usize)
+        })
+    }
+
     /// The rows of a Mesh Face Table, and the numbers in each. Zeros if its fields are unreadable.
     pub(crate) fn mesh_shape(self) -> [usize; 2] {
         ["mesh_face_count", "maximum_vertices_per_face"]

@@ -18,8 +18,14 @@ const ACCESSORS: &str = "field|get|real|integer|label|is_set|text|number|viewed|
     longitude|latitude";
 
 /// Other formats and the command line have words of their own, and a `get` or `is_set` for them.
-const NOT_DRM: &[&str] =
-    &["cli/", "interchange/gltf/", "interchange/scenegraph/", "open/", "render/"];
+const NOT_DRM: &[&str] = &[
+    "cli/",
+    "extract/table/geotiff.rs",
+    "interchange/gltf/",
+    "interchange/scenegraph/",
+    "open/",
+    "render/",
+];
 
 /// Words in capitals that are no labels of the schema.
 const NOT_LABELS: &[&str] = &["DRM", "EDCS", "FAIL", "JSON", "SRM", "STF", "URN", "WKT"];

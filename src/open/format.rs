@@ -2,6 +2,9 @@
 
 use std::path::Path;
 
+use crate::extract::Form;
+use crate::wording::Flag;
+
 /// A format that is read and written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -49,13 +52,22 @@ impl Format {
 
     /// The format that was `given`, or else the one that `path` names.
     pub(crate) fn chosen(given: Option<Self>, path: &Path) -> Result<Self, UnknownFormat> {
-        given.or_else(|| Self::of(path)).ok_or(UnknownFormat)
+        given
+            .or_else(|| Self::of(path))
+            .ok_or_else(|| UnknownFormat { is_extracted: Form::of(path).is_some() })
     }
 }
 
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "its format is unknown; the name must end in one of .{}",
-    EXTENSIONS.map(|(name, _)| name).join(", .")
+    "its format is unknown; the name must end in one of .{}{}",
+    EXTENSIONS.map(|(name, _)| name).join(", ."),
+    if *is_extracted {
+        format!("; {} writes grids, tables, features and images", Flag::Option("extract::save"))
+    } else {
+        String::new()
+    }
 )]
-pub(crate) struct UnknownFormat;
+pub(crate) struct UnknownFormat {
+    is_extracted: bool,
+}

@@ -1,5 +1,6 @@
 //! What leaves the program: serde types, and their text for a person.
 
+pub(crate) mod contents;
 pub(crate) mod diff;
 pub(crate) mod excerpt;
 pub(crate) mod find;

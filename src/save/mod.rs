@@ -1,6 +1,7 @@
 //! Saves a transmittal in whichever format a file's name says, all or nothing.
 
 mod baseline;
+mod batch;
 mod claim;
 mod neighbours;
 mod salvage;
@@ -13,6 +14,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+pub(crate) use self::batch::Batch;
 use self::claim::Claim;
 pub use self::salvage::Obstacle;
 pub(crate) use self::salvage::salvage;
@@ -211,6 +213,19 @@ pub(crate) fn replace_file(
     written.map_err(|cause| SaveError::new(path, cause))
 }
 
+/// Likewise, where `write` may find that the content is at fault.
+pub(crate) fn write_file<E: From<io::Error> + From<SaveError>>(
+    path: &Path,
+    existing: Existing,
+    write: impl FnOnce(&mut BufWriter<File>) -> Result<(), E>,
+) -> Result<(), E> {
+    let failed = |cause| SaveError::new(path, cause);
+    let (target, claim) = claim(path, None, existing).map_err(failed)?;
+    claim.sweep(|_| false);
+    Staged::write(&RealDisk, &claim, &target, write)?.commit()?;
+    Ok(staged::sync_folder(&target).map_err(Cause::Untidy).map_err(failed)?)
+}
+
 /// Replaces one file, all or nothing.
 fn replace(
     disk: &dyn Disk,
@@ -234,6 +249,10 @@ pub struct SaveError {
 impl SaveError {
     fn new(path: &Path, cause: Cause) -> Self {
         Self { path: path.into(), cause: Box::new(cause) }
+    }
+
+    pub(crate) fn unwritten(path: &Path, cause: io::Error) -> Self {
+        Self::new(path, cause.into())
     }
 
     /// The file that was asked for.
@@ -269,6 +288,8 @@ enum Cause {
     Exists,
     #[error("this is a folder; name a file")]
     Folder,
+    #[error("this is a file; name a folder")]
+    NotFolder,
     #[error("this is not a regular file, so it cannot be replaced")]
     NotRegular,
     #[error("not written, because a file was not checked")]

@@ -123,6 +123,20 @@ pub(super) fn folder(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Syncs many files. A disk serves those that wait together in one go, so many threads wait.
+pub(super) fn sync_files(paths: &[impl AsRef<Path> + Sync]) -> io::Result<()> {
+    const WAITING: usize = 32;
+    let sync = |path: &_| File::options().write(true).open(path)?.sync_all();
+    std::thread::scope(|scope| {
+        let shares = paths.chunks(paths.len().div_ceil(WAITING).max(1));
+        let threads: Vec<_> =
+            shares.map(|it| scope.spawn(move || it.iter().try_for_each(sync))).collect();
+        threads
+            .into_iter()
+            .try_for_each(|it| it.join().unwrap_or_else(|it| std::panic::resume_unwind(it)))
+    })
+}
+
 /// Makes the renames beside `file` durable, on the systems that can.
 pub(super) fn sync_folder(file: &Path) -> io::Result<()> {
     use io::ErrorKind::{InvalidInput, PermissionDenied, Unsupported};

@@ -1,14 +1,20 @@
-//! The texels of an Image's first level, whatever their depth and order.
+//! The texels of an Image, whatever their signature, depth and order.
 
 use std::borrow::Cow;
 
 use crate::graph::{Bulk, Object, to_rgb};
+use crate::limits;
 use crate::schema::Class;
 use crate::space::Cause;
+
+const CLASSIFICATION: &str = "classification";
 
 pub(crate) struct Texels<'a> {
     pub width: usize,
     pub height: usize,
+    /// The slices of a 3D image. Their rows follow each other, in stored order.
+    pub slices: usize,
+    level: usize,
     bulk: Cow<'a, Bulk>,
     /// In the order in which they are stored in a texel.
     pub components: Vec<Component>,
@@ -40,61 +46,74 @@ enum Kind {
 }
 
 impl<'a> Texels<'a> {
-    /// The error continues a sentence about the Image.
+    /// The first level of an Image that can coat a surface. An error continues a sentence about it.
     pub fn of(image: Object<'a>) -> Result<Self, Cause> {
         let signature = image.label("image_signature").ok_or("its fields are damaged")?;
-        let names: &[_] = match signature {
-            "ALPHA" => &["alpha"],
-            "LUMINANCE" => &["luminance"],
-            "LUMINANCE_AND_ALPHA" => &["luminance", "alpha"],
-            "123COLOUR" => &["colour_coordinate_1", "colour_coordinate_2", "colour_coordinate_3"],
-            "123COLOUR_ALPHA" => {
-                &["colour_coordinate_1", "colour_coordinate_2", "colour_coordinate_3", "alpha"]
-            }
-            _ => return Err(Cause::new(format_args!("its signature {signature} is no picture"))),
-        };
+        if !matches!(
+            signature,
+            "ALPHA" | "LUMINANCE" | "LUMINANCE_AND_ALPHA" | "123COLOUR" | "123COLOUR_ALPHA"
+        ) {
+            return Err(Cause::new(format_args!("its signature {signature} is no picture")));
+        }
+        match Self::level(image, 0)? {
+            Self { slices: 2.., .. } => Err("it has three dimensions".into()),
+            flat => Ok(flat),
+        }
+    }
+
+    /// A MIP level of any Image. The first is 0.
+    pub fn level(image: Object<'a>, level: usize) -> Result<Self, Cause> {
+        let signature = image.label("image_signature").ok_or("its fields are damaged")?;
         let kind = match image.label("component_data_type") {
             Some("SIGNED_INTEGER") => Kind::Signed,
             Some("FLOATING_POINT") => Kind::Real,
             _ => Kind::Unsigned,
         };
         let (mut components, mut bits) = (Vec::new(), 0);
-        for name in names {
+        for name in component_names(signature)? {
             let component = Component::new(image, name, kind, bits)?;
             bits += component.bits;
             components.push(component);
         }
-
-        let extents = image.field("mip_extents_array").and_then(|levels| levels.elements().next());
-        let size = |name| Some(extents?.get(name)?.as_i64()? as usize).filter(|&size| size > 0);
-        let (width, height) =
-            size("size_horizontal").zip(size("size_vertical")).ok_or("it has no size")?;
-        let bulk = image.bulk().map_err(Cause::new)?.ok_or("it has no texels")?;
-        let is_little_endian = image.is_set("data_is_little_endian");
-        let scan = image.label("scan_direction").ok_or("its scan direction is unknown")?;
-        let colour_model = match image.label("colour_model") {
-            Some("CMY") => Class::CmyColour,
-            Some("HSV") => Class::HsvColour,
-            _ => Class::RgbColour,
-        };
+        let size = image.level_sizes().nth(level).filter(|size| !size.contains(&0));
+        let [width, height, slices] = size.ok_or("it has no size")?;
+        let needed = (width as u128 * height as u128 * slices as u128 * bits as u128).div_ceil(8);
+        let admitted = limits::IMAGE_BYTES.admit(needed.try_into().unwrap_or(u64::MAX));
+        admitted.map_err(|past| Cause::new(format_args!("it has {past}")))?;
         let texels = Self {
-            colour_model,
             width,
             height,
-            bulk,
+            slices,
+            level,
             components,
             bits,
             kind,
-            is_little_endian,
-            scan,
+            is_little_endian: image.is_set("data_is_little_endian"),
+            scan: image.label("scan_direction").ok_or("its scan direction is unknown")?,
+            colour_model: match image.label("colour_model") {
+                Some("CMY") => Class::CmyColour,
+                Some("HSV") => Class::HsvColour,
+                _ => Class::RgbColour,
+            },
+            bulk: image.bulk().map_err(Cause::new)?.ok_or("it has no texels")?,
         };
-        let needed = (width as u128 * height as u128 * bits as u128).div_ceil(8);
         match texels.bytes().len() {
             found if found as u128 == needed => Ok(texels),
+            0 => Err(Cause::new(format_args!("its level {level} was never written"))),
             found => Err(Cause::new(format_args!(
-                "its first level has {found} bytes, and a flat one needs {needed}"
+                "its level {level} has {found} bytes, and its fields call for {needed}"
             ))),
         }
+    }
+
+    /// Whether its numbers are indices or codes, which mean nothing once they are scaled.
+    pub fn are_codes(&self) -> bool {
+        matches!(self.components[0].name, CLASSIFICATION | "material_1" | "image_index")
+    }
+
+    /// Whether 16 bits cannot tell all its values apart.
+    pub fn is_deep(&self) -> bool {
+        self.components.iter().any(|it| it.bits > 16)
     }
 
     pub fn alpha(&self) -> Option<Component> {
@@ -119,7 +138,13 @@ impl<'a> Texels<'a> {
 
     /// A component of the texel `x` from the left and `y` from the top, from 0 to 1.
     pub fn share(&self, component: Component, x: usize, y: usize) -> f64 {
-        let Component { bits, offset, range: [low, high], .. } = component;
+        let [low, high] = component.range;
+        let share = (self.value(component, x, y) - low) / (high - low);
+        if share > 0.0 { share.min(1.0) } else { 0.0 }
+    }
+
+    /// The same as it is stored.
+    pub fn value(&self, Component { bits, offset, .. }: Component, x: usize, y: usize) -> f64 {
         let start = self.index(x, y) * self.bits + offset;
         let bytes = &self.bytes()[start / 8..(start + bits).div_ceil(8)];
         let join = |word: u128, &byte: &u8| word << 8 | u128::from(byte);
@@ -129,29 +154,59 @@ impl<'a> Texels<'a> {
             false => bytes.iter().fold(0, join) >> (8 * bytes.len() - start % 8 - bits),
         };
         let top = (word as u64) << (64 - bits);
-        let value = match (self.kind, bits) {
+        match (self.kind, bits) {
             (Kind::Unsigned, _) => (top >> (64 - bits)) as f64,
             (Kind::Signed, _) => (top.cast_signed() >> (64 - bits)) as f64,
             (Kind::Real, 32) => f32::from_bits(word as u32).into(),
             (Kind::Real, _) => f64::from_bits(word as u64),
-        };
-        let share = (value - low) / (high - low);
-        if share > 0.0 { share.min(1.0) } else { 0.0 }
+        }
     }
 
     fn index(&self, x: usize, y: usize) -> usize {
+        let (slice, y) = (y / self.height, y % self.height);
         let x = if self.scan.contains("LEFT") { self.width - 1 - x } else { x };
         let y = if self.scan.contains("UP") { self.height - 1 - y } else { y };
         let is_in_columns = self.scan.starts_with(['U', 'D']);
-        if is_in_columns { x * self.height + y } else { y * self.width + x }
+        let within = if is_in_columns { x * self.height + y } else { y * self.width + x };
+        slice * self.width * self.height + within
     }
 
     fn bytes(&self) -> &[u8] {
         match &*self.bulk {
-            Bulk::Image(levels) if let Some(Some(first)) = levels.first() => first,
+            Bulk::Image(levels) if let Some(Some(bytes)) = levels.get(self.level) => bytes,
             _ => &[],
         }
     }
+}
+
+/// In the order in which a texel stores them, as the fields `bits_of_…` name them.
+fn component_names(signature: &str) -> Result<&'static [&'static str], Cause> {
+    const COLOUR: &[&str] =
+        &["colour_coordinate_1", "colour_coordinate_2", "colour_coordinate_3", "alpha"];
+    Ok(match signature {
+        "ALPHA" => &["alpha"],
+        "LUMINANCE" => &["luminance"],
+        "LUMINANCE_AND_ALPHA" => &["luminance", "alpha"],
+        "COLOUR_COORDINATE_1" => &COLOUR[..1],
+        "COLOUR_COORDINATE_2" => &COLOUR[1..2],
+        "COLOUR_COORDINATE_3" => &COLOUR[2..3],
+        "123COLOUR" => &COLOUR[..3],
+        "123COLOUR_ALPHA" => COLOUR,
+        "BUMP_MAP_HEIGHT" => &["bump_map_height"],
+        "BUMP_MAP_UV" => &["bump_map_u", "bump_map_v"],
+        "EDCS_CLASSIFICATION_CODE" => &[CLASSIFICATION],
+        "IMAGE_INDEX" => &["image_index"],
+        "ONE_MATERIAL" => &["material_1"],
+        "TWO_MATERIALS" => &["material_1", "material_2", "material_2_percentage"],
+        "THREE_MATERIALS" => &[
+            "material_1",
+            "material_2",
+            "material_3",
+            "material_2_percentage",
+            "material_3_percentage",
+        ],
+        _ => return Err(Cause::new(format_args!("its signature {signature} is unknown"))),
+    })
 }
 
 impl Component {
@@ -164,7 +219,9 @@ impl Component {
         let stored_as = |prefix| {
             image.field(&format!("{prefix}_of_{name}")).and_then(|it| it.as_f64()).unwrap_or(0.0)
         };
-        let bits = stored_as("bits") as usize;
+        // No field gives the size of an EDCS code.
+        let bits =
+            if name == CLASSIFICATION { i32::BITS as usize } else { stored_as("bits") as usize };
         let (stated, values) =
             ([stored_as("min_value"), stored_as("max_value")], 2f64.powi(bits as i32));
         let range = match (kind, bits) {

@@ -10,6 +10,12 @@ pub(crate) fn same(a: &str, b: &str) -> bool {
     a == b || letters(a).eq(letters(b))
 }
 
+/// Whether `part` is in `name`, by the same measure.
+#[cfg(feature = "cli")]
+pub(crate) fn contains(name: &str, part: &str) -> bool {
+    String::from_iter(letters(name)).contains(&String::from_iter(letters(part)))
+}
+
 fn letters(name: &str) -> impl Iterator<Item = char> {
     let significant = |c: &char| !c.is_whitespace() && !matches!(c, '_' | '-');
     name.chars().filter(significant).map(|c| c.to_ascii_lowercase())

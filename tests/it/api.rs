@@ -19,6 +19,7 @@ use crate::support::project;
 const _: () = {
     const fn error<E: Error + Send + Sync + 'static>() {}
     error::<sedris::ExportError>();
+    error::<sedris::extract::ExtractError>();
     error::<sedris::LimitError>();
     error::<sedris::OpenError>();
     error::<sedris::SaveError>();

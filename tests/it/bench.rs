@@ -16,6 +16,8 @@ fn it_measures_each_command_on_each_shape() {
         "forest:20",
         "points:1",
         "lamps:8",
+        "grid:20",
+        "features:50",
     ]);
     let output = command.args(["--runs", "1", "--sedris", env!("CARGO_BIN_EXE_sedris")]).output();
     let output = output.unwrap();

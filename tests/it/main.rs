@@ -8,6 +8,7 @@ mod convert;
 mod diff;
 mod examples;
 mod export_losses;
+mod extract;
 mod extract_features;
 mod extract_tables;
 mod find;

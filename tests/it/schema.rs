@@ -46,3 +46,15 @@ fn json_follows_its_schema() {
     assert_eq!(reports[0]["fields"][4]["name"], "radius");
     assert_eq!(reports[0]["fields"][4]["min"], json!({"value": 0.0, "exclusive": false}));
 }
+
+#[test]
+fn a_search_finds_classes_labels_and_units() {
+    assert_cmd_snapshot!(sedris(["schema", "--search", "spot", "LIGHT"]));
+    let found =
+        documents(stdout(&mut sedris(["schema", "--search=foot", "--format=json"])).as_bytes());
+    assert_conforms("search", &found);
+    let first = &found[0]["matches"][0];
+    assert_eq!([&first["label"], &first["unit_class"]], ["FOOT", "LENGTH"]);
+    let missed = stdout(&mut sedris(["schema", "--search", "runwey"]));
+    assert_eq!(missed, "No class or EDCS label has RUNWEY; did you mean \"RUNWAY\"?\n");
+}

@@ -7,12 +7,13 @@ mod npy;
 mod placed;
 mod setting;
 
+use std::collections::BTreeMap;
 use std::io::{Seek, Write};
 
 use self::geotiff::Raster;
 use self::placed::{Dimension, Placed};
 use self::setting::{Setting, Settings};
-use super::{ExtractError, Notes};
+use super::{ExtractError, Notes, Place};
 use crate::graph::{Cells, DataTable, Document, Object, Srf};
 use crate::limits;
 use crate::scene::time_text;
@@ -41,7 +42,6 @@ pub struct Table<'a> {
 }
 
 /// What is known of a table without decoding its cells.
-#[allow(dead_code)]
 pub(crate) struct Facts {
     /// Its axes, then any coordinates that its hook point gives, which have no `axis`.
     pub dimensions: Vec<Dimension>,
@@ -51,6 +51,18 @@ pub(crate) struct Facts {
     pub frame: Option<String>,
     /// The least and the greatest of each coordinate of a grid's cells, if they are all known.
     pub bounds: Option<[Vec<f64>; 2]>,
+}
+
+impl Facts {
+    /// By the label of an axis or a property.
+    pub fn units(self) -> BTreeMap<String, String> {
+        let all = self.dimensions.into_iter().map(|it| (it.label, it.unit)).chain(self.properties);
+        all.filter_map(|(label, unit)| Some((label, unit?))).collect()
+    }
+
+    pub fn place(&self) -> Option<Place> {
+        Some(Place { frame: self.frame.clone()?, bounds: self.bounds.clone() })
+    }
 }
 
 impl<'a> Table<'a> {
@@ -139,20 +151,17 @@ impl<'a> Table<'a> {
     }
 
     /// Why [`Self::write_npy`] would refuse it, short of damaged cells.
-    #[allow(dead_code)]
     pub(crate) fn fits_npy(&self) -> Result<(), ExtractError> {
         self.numeric().map(drop)
     }
 
     /// Why [`Self::write_geotiff`] would refuse it, short of damaged cells.
-    #[allow(dead_code)]
     pub(crate) fn fits_geotiff(&self) -> Result<(), ExtractError> {
         self.numeric()?;
         let placed = Placed::new(self).map_err(|why| self.error(why))?;
         Raster::new(&placed).map(drop).map_err(|why| self.error(why))
     }
 
-    #[allow(dead_code)]
     pub(crate) fn facts(&self) -> Result<Facts, ExtractError> {
         let table = self.view()?;
         let properties = table.properties.iter().map(|it| (it.label.clone(), it.unit.name()));

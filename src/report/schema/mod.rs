@@ -1,6 +1,7 @@
 //! What the DRM says of one class, and the hierarchy of all.
 
 mod fields;
+mod search;
 mod text;
 
 use std::iter::successors;
@@ -8,6 +9,7 @@ use std::iter::successors;
 use serde::Serialize;
 
 use self::fields::Member;
+pub(crate) use self::search::Search;
 use crate::schema::{Class, Direction, Relationship, Role};
 
 /// One class of the DRM, with everything that it inherits.
