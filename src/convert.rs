@@ -109,7 +109,7 @@ impl SaveOptions {
     ) -> Result<Conversion<'d>, ConvertError> {
         let (document, path) = (document.into(), path.as_ref());
         let source = document.path().to_owned();
-        let format = Format::chosen(self.format, path)
+        let format = Format::to_write(self.format, path)
             .map_err(|unknown| Failure::File(path.into(), unknown.to_string()))?;
         check_lux(self.lux).map_err(|cause| Failure::File(path.into(), cause))?;
 

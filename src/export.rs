@@ -80,6 +80,7 @@ pub(crate) fn prepare(
         }
         Format::Gltf => ("glTF", gltf::write(document, request, Container::Text)?),
         Format::Glb => ("glTF", gltf::write(document, request, Container::Binary)?),
+        Format::OpenFlight => return Err(crate::open::UnknownFormat::OnlyRead.to_string()),
         Format::Stf | Format::Text | Format::Json => {
             return Err("that format loses nothing, so `sedris::save` writes it".into());
         }

@@ -81,6 +81,10 @@ limits! {
     GLTF_BYTES = 8 * GIB, at most 1024 * GIB, "bytes of glTF buffers";
     /// No bytes vouch for such a count.
     GLTF_IMPLIED = 1 << 22, at most BILLION, "elements in a glTF accessor without a bufferView";
+    /// They are held whole, with a few times as much again for their trees.
+    FLT_BYTES = 4 * GIB, at most 16 * GIB, "bytes of OpenFlight files";
+    /// Each may become three of [`DEPTH`].
+    FLT_DEPTH = 1000, at most MILLION, "levels of OpenFlight nodes and references";
     /// A mesh that becomes a Model counts once.
     IMPORTED_CORNERS = 100 * MILLION, at most BILLION, "corners of primitives to import";
     /// A 16,384 × 16,384 RGBA image fits, and so does its file.

@@ -113,7 +113,7 @@ impl Arguments {
         let is_import = from.or(Format::of(input)).is_some_and(Format::is_foreign);
         if metadata != Metadata::default() && (!is_import || to.is_foreign()) {
             return Err(
-                "the metadata options are for a transmittal that is made from SceneGraph3D or glTF"
+                "the metadata options are for a transmittal that is made from SceneGraph3D, glTF or OpenFlight"
                     .into(),
             );
         }

@@ -18,6 +18,8 @@ pub(super) enum FormatName {
     Gltf,
     /// glTF 2.0, binary
     Glb,
+    /// OpenFlight, which is only read
+    Flt,
 }
 
 impl From<FormatName> for Format {
@@ -29,6 +31,7 @@ impl From<FormatName> for Format {
             FormatName::Scene => Self::Scene,
             FormatName::Gltf => Self::Gltf,
             FormatName::Glb => Self::Glb,
+            FormatName::Flt => Self::OpenFlight,
         }
     }
 }

@@ -6,7 +6,7 @@ use clap::ValueEnum;
 use crate::{Marking, Metadata};
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "Metadata, from SceneGraph3D or glTF")]
+#[command(next_help_heading = "Metadata, from SceneGraph3D, glTF or OpenFlight")]
 pub(super) struct MetadataArguments {
     /// The transmittal's title [default: the name of IN]
     #[arg(long, value_name = "TEXT", value_parser = text)]

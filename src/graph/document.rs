@@ -105,7 +105,7 @@ impl Document {
         }
     }
 
-    /// What its reader kept beside the transmittal, if it came as SceneGraph3D or glTF.
+    /// What its reader kept beside the transmittal, if it came in another program's format.
     pub(crate) fn foreign(&self) -> Option<&Foreign> {
         match &self.storage {
             Storage::Foreign(foreign) => Some(foreign),

@@ -1,11 +1,13 @@
-//! What a SceneGraph3D or glTF reader returns beside the transmittal that it made.
+//! What the reader of another program's format returns beside the transmittal that it made.
 
 use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use super::{Document, Handle, Object, Source};
+use super::{Document, Handle, Object, Source, Storage, Transmittal};
 use crate::schema::Class;
 
 /// The `abstract` of the Identification on a union whose Point stands in for absent geometry.
@@ -15,9 +17,9 @@ pub(crate) const PLACEHOLDER: &str =
 /// The lint rule for a missing mesh. Every command warns of those, since they make answers partial.
 pub(crate) const MISSING_MESH: &str = "missing-mesh";
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Foreign {
-    /// `SceneGraph3D` or `glTF`.
+    /// `SceneGraph3D`, `glTF` or `OpenFlight`.
     pub format: &'static str,
     /// Such as the dialect or the generator.
     #[cfg_attr(not(feature = "cli"), allow(dead_code))]
@@ -36,6 +38,17 @@ pub(crate) struct Foreign {
     pub remarks: Vec<Remark>,
     /// The file's text, if positions in it mean something to a person.
     pub source: Option<Source>,
+}
+
+impl Foreign {
+    pub fn new(format: &'static str, detail: String) -> Self {
+        Self { format, detail, ..Self::default() }
+    }
+
+    pub fn into_document(self, path: &Path, transmittal: Transmittal) -> Document {
+        let storage = Storage::Foreign(Arc::new(self));
+        Document { path: path.into(), transmittal, storage, faults: Vec::new() }
+    }
 }
 
 /// A light as its own format defines it. Its place and cone are those of its Light Source.
@@ -153,12 +166,12 @@ impl Loss {
 }
 
 impl Document {
-    /// What the transmittal lacks of a SceneGraph3D or glTF file. The other formats lose nothing.
+    /// What the transmittal lacks of a SceneGraph3D, glTF or OpenFlight file. The other formats lose nothing.
     pub fn losses(&self) -> &[Loss] {
         self.foreign().map_or(&[], |foreign| &foreign.losses)
     }
 
-    /// What every command says of a SceneGraph3D or glTF file that it could read only in part, or
+    /// What every command says of another program's file that it could read only in part, or
     /// only by overlooking a fault.
     pub(crate) fn reading_warnings(&self) -> impl Iterator<Item = String> {
         let overlooked = self.foreign().into_iter().flat_map(|foreign| foreign.warnings.clone());

@@ -28,7 +28,8 @@ const NOT_DRM: &[&str] = &[
 ];
 
 /// Words in capitals that are no labels of the schema.
-const NOT_LABELS: &[&str] = &["DRM", "EDCS", "FAIL", "JSON", "SRM", "STF", "URN", "WKT"];
+const NOT_LABELS: &[&str] =
+    &["DRM", "EDCS", "FAIL", "JSON", "NORTHERN", "SOUTHERN", "SRM", "STF", "URN", "WKT"];
 
 /// Parts that several labels share, by which code picks them all.
 const LABEL_PARTS: &[&str] = &[

@@ -1,10 +1,11 @@
-//! SceneGraph3D and glTF. They convert to each other through the DRM, and every loss is reported.
+//! SceneGraph3D, glTF and OpenFlight. They convert to each other through the DRM, and every loss is reported.
 
 pub(crate) mod drm_light;
 pub(crate) mod export;
 pub(crate) mod gltf;
 pub(crate) mod import;
 pub(crate) mod light_points;
+pub(crate) mod openflight;
 pub(crate) mod scenegraph;
 
 use std::path::Path;

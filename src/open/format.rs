@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::extract::Form;
 use crate::wording::Flag;
 
-/// A format that is read and written.
+/// A format that is read and, but for OpenFlight, written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
@@ -21,15 +21,18 @@ pub enum Format {
     Gltf,
     /// Binary glTF 2.0, `.glb`.
     Glb,
+    /// OpenFlight, `.flt`, which is only read.
+    OpenFlight,
 }
 
-const EXTENSIONS: [(&str, Format); 6] = [
+const EXTENSIONS: [(&str, Format); 7] = [
     ("stf", Format::Stf),
     ("drm", Format::Text),
     ("json", Format::Json),
     ("scene", Format::Scene),
     ("gltf", Format::Gltf),
     ("glb", Format::Glb),
+    ("flt", Format::OpenFlight),
 ];
 
 impl Format {
@@ -52,22 +55,29 @@ impl Format {
 
     /// The format that was `given`, or else the one that `path` names.
     pub(crate) fn chosen(given: Option<Self>, path: &Path) -> Result<Self, UnknownFormat> {
-        given
-            .or_else(|| Self::of(path))
-            .ok_or_else(|| UnknownFormat { is_extracted: Form::of(path).is_some() })
+        given.or_else(|| Self::of(path)).ok_or_else(|| {
+            if Form::of(path).is_some() { UnknownFormat::Extracted } else { UnknownFormat::Other }
+        })
+    }
+
+    /// Likewise, of a file that is to be written.
+    pub(crate) fn to_write(given: Option<Self>, path: &Path) -> Result<Self, UnknownFormat> {
+        Some(Self::chosen(given, path)?)
+            .filter(|&it| it != Self::OpenFlight)
+            .ok_or(UnknownFormat::OnlyRead)
     }
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error(
-    "its format is unknown; the name must end in one of .{}{}",
-    EXTENSIONS.map(|(name, _)| name).join(", ."),
-    if *is_extracted {
-        format!("; {} writes grids, tables, features and images", Flag::Option("extract::save"))
-    } else {
-        String::new()
-    }
-)]
-pub(crate) struct UnknownFormat {
-    is_extracted: bool,
+pub(crate) enum UnknownFormat {
+    #[error("its format is unknown; the name must end in one of .{}", EXTENSIONS.map(|(name, _)| name).join(", ."))]
+    Other,
+    #[error(
+        "{}; {} writes grids, tables, features and images",
+        Self::Other,
+        Flag::Option("extract::save")
+    )]
+    Extracted,
+    #[error("OpenFlight is read, and not written")]
+    OnlyRead,
 }

@@ -19,6 +19,7 @@ use crate::encoding::stf::StfError;
 use crate::encoding::text::TextError;
 use crate::graph::Document;
 use crate::interchange::gltf::read::GltfError;
+use crate::interchange::openflight::FlightError;
 use crate::interchange::scenegraph::SceneGraphError;
 
 /// Reads a transmittal. For STF, `path` is the root file.
@@ -82,6 +83,8 @@ enum Cause {
     Scene(#[from] SceneGraphError),
     #[error(transparent)]
     Json(#[from] JsonError),
+    #[error(transparent)]
+    OpenFlight(#[from] FlightError),
     #[error(transparent)]
     Gltf(#[from] GltfError),
 }

@@ -9,7 +9,7 @@ use super::{Cause, Format, OpenError};
 use crate::encoding::{json, stf, text};
 use crate::graph::Document;
 use crate::interchange::import::{Metadata, Settings};
-use crate::interchange::{gltf, scenegraph};
+use crate::interchange::{gltf, openflight, scenegraph};
 
 /// How to open a file or read a stream. The defaults are those of [`open`](crate::open).
 ///
@@ -52,7 +52,7 @@ impl OpenOptions {
         self
     }
 
-    /// The metadata of a transmittal that is made from SceneGraph3D or glTF. A file in another
+    /// The metadata of a transmittal that is made from SceneGraph3D, glTF or OpenFlight. A file in another
     /// format keeps its own.
     pub fn metadata(mut self, metadata: Metadata) -> Self {
         self.import.metadata = metadata;
@@ -120,6 +120,7 @@ impl OpenOptions {
                 let settings = Settings { lux: None, ..self.import.clone() };
                 scenegraph::read(path, &whole(input)?, &settings)?
             }
+            Format::OpenFlight => openflight::read(path, whole(input)?, &self.import)?,
             // The content tells the two apart.
             Format::Gltf | Format::Glb => gltf::read::read(path, &whole(input)?, &self.import)?,
         };

@@ -79,7 +79,7 @@ impl<'a> Destination<'a> {
         existing: Existing,
     ) -> Result<Self, SaveError> {
         let checked = || {
-            let format = Format::chosen(format, path)?;
+            let format = Format::to_write(format, path)?;
             target(path, existing).map(|_| Self { path, format, existing })
         };
         checked().map_err(|cause| SaveError::new(path, cause))
@@ -193,6 +193,7 @@ pub(crate) fn write_stream(
         Format::Stf => Err(WriteError::Content("STF is several files".into())),
         Format::Text => text::write(transmittal, out),
         Format::Json => json::write(transmittal, out),
+        Format::OpenFlight => Err(WriteError::Content(UnknownFormat::OnlyRead.to_string())),
         Format::Scene | Format::Gltf | Format::Glb => Err(WriteError::Content(
             "that format loses content, so `sedris::export` writes it".into(),
         )),

@@ -26,6 +26,13 @@ pub(crate) use shape::{Shape, fill, triangulate};
 pub(crate) use simplex::{Simplex, shortest};
 pub(crate) use tree::Piece;
 
+/// Whether a matrix flattens: its columns, scaled to unit length, span next to no volume. Lint
+/// allows less, so that rounding cannot make a fault of what this passes.
+pub(crate) fn is_singular(matrix: glam::DMat3) -> bool {
+    let [x, y, z] = [0, 1, 2].map(|axis| matrix.col(axis).normalize_or_zero());
+    x.cross(y).dot(z).abs() < 1e-9
+}
+
 /// Why something cannot be placed or evaluated.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, thiserror::Error)]
 #[error("{0}")]

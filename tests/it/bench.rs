@@ -5,7 +5,7 @@ use std::process::Command;
 use crate::support::project;
 
 #[test]
-#[ignore = "needs Python, the packages of tools/requirements.txt, and GNU time"]
+#[ignore = "needs Python, the packages of tools/requirements.txt, GNU time and osgconv"]
 fn it_measures_each_command_on_each_shape() {
     let mut command = Command::new("python3");
     command.arg("-B").arg(project("tools/bench/run.py")).args([
@@ -17,6 +17,7 @@ fn it_measures_each_command_on_each_shape() {
         "points:1",
         "lamps:8",
         "grid:20",
+        "flight:1",
         "features:50",
     ]);
     let output = command.args(["--runs", "1", "--sedris", env!("CARGO_BIN_EXE_sedris")]).output();

@@ -34,6 +34,7 @@ mod lint_lighting;
 mod lint_options;
 mod manual;
 mod object_graph;
+mod openflight;
 mod package;
 mod primitives;
 mod queries;

@@ -5,7 +5,7 @@ A scene is an STF root file, or SHAPE:TILES[:LIGHTS] to generate one. Times are 
 runs of the whole process. A baseline is what one core needs to inflate the scene with stock zlib.
 The scene `tiny` times every command on a file of a few objects instead. The scenes `town[:BUILDINGS]`
 and `forest[:TREES]` time `illuminance`, and `points[:TILES[:LIGHTS]]` times `light-points`.
-`lamps[:LAMPS]` times `view`, and weighs its page. `grid[:SIDE]` times `extract` to GeoTIFF.
+`flight[:TILES]` times `convert` on OpenFlight beside `osgconv`. `lamps[:LAMPS]` times `view`, and weighs its page. `grid[:SIDE]` times `extract` to GeoTIFF.
 `features[:COUNT]` times `extract` and `find` on that many features, and on a tenth as many.
 """
 
@@ -23,6 +23,7 @@ from pathlib import Path
 
 import features
 import grid
+import flight
 import lamps
 import light_points
 import scenes
@@ -36,6 +37,7 @@ OTHERS: dict[str, Callable[..., None]] = {
     "forest": shadows.forest,
     "points": light_points.city,
     "lamps": lamps.page,
+    "flight": flight.convert,
     "grid": grid.geotiff,
     "features": features.union,
 }

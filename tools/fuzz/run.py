@@ -28,6 +28,7 @@ SUFFIXES = {
     "resolver": [".rsl"],
     "scene": [".scene"],
     "gltf": [".gltf", ".glb"],
+    "flt": [".flt"],
 }
 LARGEST = 48_000  # bytes of an input; larger ones slow the search more than they widen it
 EXTREMES = b"0 -1 2 360 65535 2147483647 4294967295 1e-300 1e-20 1e-7 1e9 1e19 3e38 -1e39 1e200 -1.7e308".split()
@@ -38,7 +39,7 @@ def convert_sources(sedris: Path, suffixes: list[str], folder: Path) -> Iterator
     """The project's files, and the examples on the lint rules' pages, in the formats wanted."""
     files = [file for top in ("tests/data", "transmittals") for file in sorted((PROJECT / top).rglob("*"))]
     yield from (file for file in files if file.suffix in suffixes)
-    if suffixes == [".rsl"]:
+    if suffixes in ([".rsl"], [".flt"]):
         return
     sources = [file for file in files if file.suffix in (".drm", ".scene", ".gltf") or is_root(file)]
     pages = "".join(page.read_text() for page in sorted((PROJECT / "src/lint/pages").iterdir()))

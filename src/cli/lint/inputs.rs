@@ -80,7 +80,7 @@ fn is_transmittal(path: &Path) -> bool {
         None => false,
         // Reading a pipe might never end.
         Some(_) if path.exists() && !path.is_file() => false,
-        Some(Format::Stf | Format::Text | Format::Gltf | Format::Glb) => true,
+        Some(Format::Stf | Format::Text | Format::Gltf | Format::Glb | Format::OpenFlight) => true,
         Some(Format::Scene) => {
             !path.extension().is_some_and(|it| it.eq_ignore_ascii_case("xml"))
                 || has_world(path).unwrap_or(true)

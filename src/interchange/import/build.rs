@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::Arc;
 
-use glam::{DAffine3, DMat4, DVec3};
+use glam::{DAffine3, DVec3};
 
 use super::draft::{Draft, Drafted, fields};
 use super::metadata::Provenance;
@@ -12,7 +11,7 @@ use super::plan::{Plan, PlannedMesh, PlannedNode};
 use super::textures::add_images;
 use super::{ImportedNode, Metadata, Stage};
 use crate::graph::{
-    Document, Edge, Foreign, Handle, Loss, PLACEHOLDER, Plain, Storage, Transmittal, Treatment,
+    Document, Edge, Foreign, Handle, Loss, PLACEHOLDER, Plain, Transmittal, Treatment,
 };
 use crate::schema::Class;
 
@@ -45,8 +44,7 @@ pub(crate) enum Fate {
 
 impl Imported {
     pub fn into_document(self, path: &Path) -> Document {
-        let storage = Storage::Foreign(Arc::new(self.foreign));
-        Document { path: path.into(), transmittal: self.transmittal, storage, faults: Vec::new() }
+        self.foreign.into_document(path, self.transmittal)
     }
 }
 
@@ -66,15 +64,10 @@ impl Stage {
         let mut losses = self.losses.clone();
         let Plan { places, meshes } = Plan::new(self, &mut losses)?;
         let foreign = Foreign {
-            format: self.format,
-            detail: self.detail.clone(),
-            lights: Default::default(),
             losses,
             unread_lights: self.unread_lights.clone(),
             warnings: self.warnings.clone(),
-            absent_meshes: Vec::new(),
-            remarks: Vec::new(),
-            source: None,
+            ..Foreign::new(self.format, self.detail.clone())
         };
         let mut builder = Builder {
             draft: Draft::new(),
@@ -85,10 +78,9 @@ impl Stage {
             exported_lux: self.lux,
         };
         let source = Provenance {
-            stem: &path.file_stem().unwrap_or_default().to_string_lossy(),
-            summary: &format!("Converted from {}.", self.format),
             copyright: self.copyright.as_deref(),
             lux: builder.lux,
+            ..Provenance::new(path, self.format)
         };
         let root = settings.metadata.begin(&mut builder.draft, &source)?;
         let textures = meshes.iter().flat_map(|mesh| mesh.storable.textures());
@@ -96,7 +88,7 @@ impl Stage {
         builder.add_models(root)?;
         let scene =
             builder.draft.add(root, Class::EnvironmentRoot, &fields![srf_context_info: y_up()])?;
-        builder.identify(scene, None, self.record.as_deref())?;
+        builder.draft.identify(scene, None, self.record.as_deref())?;
         let top = builder.draft.add(scene, Class::UnionOfGeometryHierarchy, &[])?;
         if !places.iter().flatten().any(PlannedNode::has_geometry) {
             builder.add_placeholder(top)?;
@@ -118,11 +110,10 @@ impl Stage {
             builder.add_lights(node, *place, holder)?;
             holders.push(holder);
         }
-        builder.add_colour_tables(root)?;
-        builder.summarise(root, scene)?;
-
-        let Builder { draft: Draft { mut transmittal, .. }, mut foreign, .. } = builder;
-        transmittal.root = Some(root);
+        let Builder { mut draft, mut foreign, .. } = builder;
+        let extent = draft.add(scene, Class::SpatialExtent, &[])?;
+        draft.extent.into_iter().try_for_each(|corner| draft.locate(extent, corner))?;
+        let transmittal = draft.finish(root)?;
         foreign.losses.extend(settings.metadata.supplied());
         let fate = |place: &Option<PlannedNode>| match place.filter(PlannedNode::has_geometry) {
             Some(place) if place.mesh.is_some_and(|mesh| meshes[mesh].is_model) => Fate::Instance,
@@ -178,11 +169,9 @@ impl Builder<'_> {
             if is_leaf { Class::UnionOfPrimitiveGeometry } else { Class::UnionOfGeometryHierarchy };
         let union = self.draft.add(above, class, &[])?;
         self.draft.name(union, node.name.as_deref());
-        self.identify(union, node.name.as_deref(), node.record.as_deref())?;
-        if place.baked.is_none() && node.matrix != DAffine3::IDENTITY {
-            let rows = DMat4::from(node.matrix).transpose().to_cols_array().map(|it| it + 0.0);
-            let transformation = self.draft.add(union, Class::LsrTransformation, &[])?;
-            self.draft.add(transformation, Class::Local4x4, &fields![matrix: rows])?;
+        self.draft.identify(union, node.name.as_deref(), node.record.as_deref())?;
+        if place.baked.is_none() {
+            self.draft.transform(union, node.matrix)?;
         }
         let Some((mesh, model)) = mesh else { return Ok(union) };
         let corners = mesh.box_corners().map(|corner| place.world.transform_point3(corner));
@@ -226,20 +215,6 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// Stores a name and a record in an Identification. An id would not do for the name, since STF
-    /// does not keep ids.
-    fn identify(&mut self, owner: Handle, name: Option<&str>, record: Option<&str>) -> Drafted {
-        let name = name.filter(|&name| !name.trim().is_empty() && name != PLACEHOLDER);
-        if name.is_some() || record.is_some() {
-            let about = fields![
-                abstract: name.unwrap_or("What its source says that the DRM has no field for."),
-                supplemental_information: record.unwrap_or_default(),
-            ];
-            self.draft.add(owner, Class::Identification, &about)?;
-        }
-        Ok(())
-    }
-
     fn add_placeholder(&mut self, top: Handle) -> Drafted {
         let union = self.draft.add(top, Class::UnionOfPrimitiveGeometry, &[])?;
         self.draft.add(union, Class::Identification, &fields![abstract: PLACEHOLDER])?;
@@ -247,28 +222,6 @@ impl Builder<'_> {
         let message = "the scene has no geometry, so one Point stands in, marked as a placeholder";
         self.foreign.losses.push(Loss::new("geometry", Treatment::Supplied, None, message));
         self.draft.locate(point, DVec3::ZERO)
-    }
-
-    fn add_colour_tables(&mut self, root: Handle) -> Drafted {
-        let groups = std::mem::take(&mut self.draft.colour_groups);
-        if !groups.is_empty() {
-            let library = self.draft.add(root, Class::ColourTableLibrary, &[])?;
-            groups.into_values().for_each(|group| self.draft.attach(library, group));
-        }
-        Ok(())
-    }
-
-    fn summarise(&mut self, root: Handle, scene: Handle) -> Drafted {
-        let extent = self.draft.add(scene, Class::SpatialExtent, &[])?;
-        self.draft.extent.into_iter().try_for_each(|corner| self.draft.locate(extent, corner))?;
-        let has_models = self.models.iter().any(Option::is_some);
-        let summary = fields![
-            geometry_present: if has_models { "ENVIRONMENT_ROOT_AND_MODELS" } else { "ENVIRONMENT_ROOT" },
-            models_present: has_models,
-            images_present: !self.draft.images.is_empty(),
-            colours_present: self.draft.transmittal.objects().any(|it| it.is_a(Class::RgbColour)),
-        ];
-        self.draft.add(root, Class::TransmittalSummary, &summary).map(drop)
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 
-use glam::DVec3;
+use glam::{DAffine3, DMat4, DVec3};
 use indexmap::IndexMap;
 
-use super::Texture;
-use crate::graph::{Edge, Handle, Lost, Occupant, Plain, Transmittal, pack_fields};
+use super::textures::Images;
+use crate::graph::{Edge, Handle, Lost, Occupant, PLACEHOLDER, Plain, Transmittal, pack_fields};
 use crate::limits::OBJECTS;
 use crate::schema::Class;
 use crate::space::bounds;
@@ -14,7 +14,7 @@ use crate::space::bounds;
 /// A step fails only if the transmittal is full, or a value is too long for its field.
 pub(super) type Drafted<T = ()> = Result<T, String>;
 
-pub(super) struct Draft {
+pub(crate) struct Draft {
     pub transmittal: Transmittal,
     packed: Vec<u8>,
     /// How often each name has been asked for.
@@ -24,8 +24,7 @@ pub(super) struct Draft {
     pub extent: [DVec3; 2],
     /// By the bits of their one colour: the Colour Table Groups that still need a library.
     pub colour_groups: IndexMap<[u64; 3], Handle>,
-    /// The Image and its mapping method, for each texture whose picture could be read.
-    pub images: HashMap<Texture, (Handle, &'static str)>,
+    pub(super) images: Images,
 }
 
 /// Field values by name, for [`Draft::add`].
@@ -34,7 +33,7 @@ macro_rules! fields {
         [$((std::borrow::Cow::Borrowed(stringify!($name)), $crate::graph::Plain::from($value))),*]
     };
 }
-pub(super) use fields;
+pub(crate) use fields;
 
 pub(super) type Field = (std::borrow::Cow<'static, str>, Plain);
 
@@ -46,7 +45,7 @@ impl Draft {
             name_counts: HashMap::new(),
             extent: bounds::EMPTY,
             colour_groups: IndexMap::new(),
-            images: HashMap::new(),
+            images: Images::default(),
         }
     }
 
@@ -97,6 +96,52 @@ impl Draft {
         Ok(colour)
     }
 
+    /// Gives `owner` an LSR Transformation, unless the matrix moves nothing.
+    pub fn transform(&mut self, owner: Handle, matrix: DAffine3) -> Drafted {
+        if matrix != DAffine3::IDENTITY {
+            let rows = DMat4::from(matrix).transpose().to_cols_array().map(|it| it + 0.0);
+            let transformation = self.add(owner, Class::LsrTransformation, &[])?;
+            self.add(transformation, Class::Local4x4, &fields![matrix: rows])?;
+        }
+        Ok(())
+    }
+
+    /// Stores a name and a record in an Identification. An id would not do for the name, since STF
+    /// does not keep ids.
+    pub fn identify(&mut self, owner: Handle, name: Option<&str>, record: Option<&str>) -> Drafted {
+        let name = name.filter(|&name| !name.trim().is_empty() && name != PLACEHOLDER);
+        if name.is_some() || record.is_some() {
+            let about = fields![
+                abstract: name.unwrap_or("What its source says that the DRM has no field for."),
+                supplemental_information: record.unwrap_or_default(),
+            ];
+            self.add(owner, Class::Identification, &about)?;
+        }
+        Ok(())
+    }
+
+    /// Gives the root its Colour Table Library and its Transmittal Summary.
+    pub fn finish(mut self, root: Handle) -> Drafted<Transmittal> {
+        let groups = std::mem::take(&mut self.colour_groups);
+        if !groups.is_empty() {
+            let library = self.add(root, Class::ColourTableLibrary, &[])?;
+            groups.into_values().for_each(|group| self.attach(library, group));
+        }
+        let has = |class| self.transmittal.objects().any(|it| it.class() == class);
+        let mut models = self.transmittal.objects().filter(|it| it.class() == Class::GeometryModel);
+        let are_filled = models.any(|it| it.component(Class::GeometryHierarchy).is_some());
+        drop(models);
+        let summary = fields![
+            geometry_present: if are_filled { "ENVIRONMENT_ROOT_AND_MODELS" } else { "ENVIRONMENT_ROOT" },
+            models_present: has(Class::Model),
+            images_present: self.images.library.is_some(),
+            colours_present: has(Class::RgbColour),
+        ];
+        self.add(root, Class::TransmittalSummary, &summary)?;
+        self.transmittal.root = Some(root);
+        Ok(self.transmittal)
+    }
+
     /// Gives an object an id that is one word, numbered if it is taken. Returns its id.
     pub fn name(&mut self, object: Handle, name: Option<&str>) -> String {
         let words = name.unwrap_or_default().split(|c: char| !c.is_alphanumeric() && c != '-');
@@ -124,7 +169,7 @@ pub(crate) fn storable_colour(rgb: [f64; 3]) -> [f64; 3] {
 }
 
 /// `value` clamped to the range from 0 to `most`. NaN becomes 0.
-pub(super) fn bounded(value: f64, most: f64) -> f64 {
+pub(crate) fn bounded(value: f64, most: f64) -> f64 {
     if value > 0.0 { value.min(most) } else { 0.0 }
 }
 

@@ -32,21 +32,26 @@ impl Faces {
         let (mut faces, mut rest) = (Self::default(), &submesh.corners[..]);
         for &size in &submesh.sizes {
             let Some(corners) = rest.split_off(..size as usize) else { break };
-            let mut ring: SmallVec<[_; 8]> = corners.iter().map(|&it| (it, place(it))).collect();
-            let is_finite = ring.iter().all(|(_, point)| point.length_squared().is_finite());
-            ring.dedup_by(|a, b| a.1.distance(b.1) <= COINCIDENT);
-            if ring.len() > 2 && ring[0].1.distance(ring[ring.len() - 1].1) <= COINCIDENT {
-                ring.pop();
-            }
-            let (corners, points): (SmallVec<[_; 8]>, SmallVec<[_; 8]>) = ring.into_iter().unzip();
-            let before = faces.shapes.len();
-            if is_finite && corners.len() >= size.clamp(1, 3) as usize {
-                faces.add(&corners, &points);
-            }
-            faces.dropped += usize::from(faces.shapes.len() == before);
-            faces.split += usize::from(faces.shapes.len() > before + 1);
+            faces.push(corners.iter().copied(), place);
         }
         faces
+    }
+
+    /// Adds what is kept of one primitive.
+    pub fn push(&mut self, corners: impl Iterator<Item = u32>, place: impl Fn(u32) -> DVec3) {
+        let mut ring: SmallVec<[_; 8]> = corners.map(|it| (it, place(it))).collect();
+        let (size, before) = (ring.len(), self.shapes.len());
+        let is_finite = ring.iter().all(|(_, point)| point.length_squared().is_finite());
+        ring.dedup_by(|a, b| a.1.distance(b.1) <= COINCIDENT);
+        if ring.len() > 2 && ring[0].1.distance(ring[ring.len() - 1].1) <= COINCIDENT {
+            ring.pop();
+        }
+        let (corners, points): (SmallVec<[_; 8]>, SmallVec<[_; 8]>) = ring.into_iter().unzip();
+        if is_finite && corners.len() >= size.clamp(1, 3) {
+            self.add(&corners, &points);
+        }
+        self.dropped += usize::from(self.shapes.len() == before);
+        self.split += usize::from(self.shapes.len() > before + 1);
     }
 
     pub fn is_empty(&self) -> bool {

@@ -175,8 +175,11 @@ impl Palette {
             draft.add(union, Class::PresentationDomain, &[])?;
             palette.paint(draft, union, [1.0; 3])?;
         }
-        if let Some(texture) = palette.material.texture {
-            palette.uv_scale = texture.add_to(draft, union)?;
+        if let Some(texture) = palette.material.texture
+            && let Some((function, scale)) = texture.create(draft)?
+        {
+            draft.attach(union, function);
+            palette.uv_scale = Some(scale);
         }
         if palette.material.is_two_sided {
             let both_sides = fields![
@@ -190,15 +193,27 @@ impl Palette {
 
     fn paint(&mut self, draft: &mut Draft, owner: Handle, tint: [f32; 3]) -> Drafted {
         let key = tint.map(f32::to_bits);
-        if let Some(&colour) = self.by_tint.get(&key) {
-            draft.attach(owner, colour);
-            return Ok(());
-        }
+        let colour = match self.by_tint.get(&key) {
+            Some(&known) => known,
+            None => {
+                let diffuse = DVec3::from(self.material.diffuse) * DVec3::from(tint.map(f64::from));
+                let made = Material { diffuse: diffuse.into(), ..self.material }.create(draft)?;
+                self.by_tint.insert(key, made);
+                made
+            }
+        };
+        draft.attach(owner, colour);
+        Ok(())
+    }
+}
+
+impl Material {
+    /// Its Inline Colour.
+    pub(crate) fn create(&self, draft: &mut Draft) -> Drafted<Handle> {
         let Material { diffuse, ambient, specular, emissive, translucency, is_two_sided, .. } =
-            self.material;
+            *self;
         let sides = ["FRONT_PRIMARY", "BACK_PRIMARY"][..=usize::from(is_two_sided)].to_vec();
-        let inline = draft.add(owner, Class::InlineColour, &fields![colour_mapping: sides])?;
-        self.by_tint.insert(key, inline);
+        let inline = draft.create(Class::InlineColour, &fields![colour_mapping: sides])?;
         if translucency > 0.0 {
             draft.add(
                 inline,
@@ -207,7 +222,6 @@ impl Palette {
             )?;
         }
         let colour = draft.add(inline, Class::PrimitiveColour, &[])?;
-        let diffuse = (DVec3::from(diffuse) * DVec3::from(tint.map(f64::from))).to_array();
         for (class, rgb) in [
             (Class::AmbientColour, ambient),
             (Class::DiffuseColour, Some(diffuse)),
@@ -221,6 +235,6 @@ impl Palette {
                 draft.add(specular, Class::ColourShininess, &fields![shininess: exponent])?;
             }
         }
-        Ok(())
+        Ok(inline)
     }
 }

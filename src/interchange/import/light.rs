@@ -88,44 +88,8 @@ impl Light {
     }
 
     fn store(&self, draft: &mut Draft, values: &DrmLight, matrix: DAffine3) -> Drafted<Handle> {
-        let mut class = Class::InfiniteLight;
-        let mut fields = Vec::from(fields![
-            apply_to_children: values.apply_to_children,
-            override_positional_lights: values.override_positional_lights,
-            override_infinite_lights: values.override_infinite_lights,
-            active_light_value: values.active_light_value,
-        ]);
-        if let Some(Reach { radius, attenuation_factors: [a, b, c] }) = values.reach {
-            class = Class::PositionalLight;
-            fields.extend(fields![
-                radius: radius, constant_attenuation_factor: a,
-                linear_attenuation_factor: b, quadratic_attenuation_factor: c,
-            ]);
-        }
-        if let Some(Lobe { drop_off_rates: [across, up], .. }) = values.lobe {
-            class = Class::SpotLight;
-            fields.extend(fields![horizontal_drop_off_rate: across, vertical_drop_off_rate: up]);
-        }
-        let light = draft.create(class, &fields)?;
-        draft.colour(light, Class::AmbientColour, values.ambient)?;
-        draft.colour(light, Class::DiffuseColour, values.diffuse)?;
-        draft.colour(light, Class::SpecularColour, values.specular)?;
-        if let Some(label) = &values.classification {
-            draft.add(light, Class::ClassificationData, &fields![tag: &**label])?;
-        }
-
         let up = values.lobe.and_then(|lobe| lobe.vertical_axis).map_or(self.up, DVec3::from);
-        let (direction, up) = self.axes(up, matrix);
-        if let Some(Lobe { widths: [across, high], .. }) = values.lobe {
-            let widths = fields![horizontal_width: across, vertical_width: high];
-            let lobe = draft.add(light, Class::LobeData, &widths)?;
-            draft.vector(lobe, "LIGHT_DIRECTION", direction)?;
-            draft.vector(lobe, "VERTICAL_AXIS", up)?;
-        }
-        let located = match values.reach {
-            Some(_) => light,
-            None => draft.vector(light, "LIGHT_DIRECTION", direction)?,
-        };
+        let (light, located) = values.create(draft, self.axes(up, matrix))?;
         draft.locate(located, matrix.transform_point3(self.position))?;
         Ok(light)
     }
@@ -139,6 +103,53 @@ impl Light {
             .map(|up| up.normalize_or_zero().reject_from_normalized(direction));
         let up = across.into_iter().find(|up| up.length() > 1e-6);
         (direction, up.unwrap_or(DVec3::X).normalize())
+    }
+}
+
+impl DrmLight {
+    /// The Light Source, and the object that still needs its Location.
+    pub(crate) fn create(
+        &self,
+        draft: &mut Draft,
+        (direction, up): (DVec3, DVec3),
+    ) -> Drafted<(Handle, Handle)> {
+        let mut class = Class::InfiniteLight;
+        let mut fields = Vec::from(fields![
+            apply_to_children: self.apply_to_children,
+            override_positional_lights: self.override_positional_lights,
+            override_infinite_lights: self.override_infinite_lights,
+            active_light_value: self.active_light_value,
+        ]);
+        if let Some(Reach { radius, attenuation_factors: [a, b, c] }) = self.reach {
+            class = Class::PositionalLight;
+            fields.extend(fields![
+                radius: radius, constant_attenuation_factor: a,
+                linear_attenuation_factor: b, quadratic_attenuation_factor: c,
+            ]);
+        }
+        if let Some(Lobe { drop_off_rates: [across, up], .. }) = self.lobe {
+            class = Class::SpotLight;
+            fields.extend(fields![horizontal_drop_off_rate: across, vertical_drop_off_rate: up]);
+        }
+        let light = draft.create(class, &fields)?;
+        draft.colour(light, Class::AmbientColour, self.ambient)?;
+        draft.colour(light, Class::DiffuseColour, self.diffuse)?;
+        draft.colour(light, Class::SpecularColour, self.specular)?;
+        if let Some(label) = &self.classification {
+            draft.add(light, Class::ClassificationData, &fields![tag: &**label])?;
+        }
+
+        if let Some(Lobe { widths: [across, high], .. }) = self.lobe {
+            let widths = fields![horizontal_width: across, vertical_width: high];
+            let lobe = draft.add(light, Class::LobeData, &widths)?;
+            draft.vector(lobe, "LIGHT_DIRECTION", direction)?;
+            draft.vector(lobe, "VERTICAL_AXIS", up)?;
+        }
+        let located = match self.reach {
+            Some(_) => light,
+            None => draft.vector(light, "LIGHT_DIRECTION", direction)?,
+        };
+        Ok((light, located))
     }
 }
 

@@ -87,7 +87,7 @@ impl Kind {
 
 impl Colour {
     /// Only a Colour Index has an intensity of its own.
-    fn create(self, draft: &mut Draft, mapping: &str) -> Drafted<Handle> {
+    pub(crate) fn create(self, draft: &mut Draft, mapping: &str) -> Drafted<Handle> {
         if self.intensity == 1.0 {
             let inline = draft.create(Class::InlineColour, &fields![colour_mapping: [mapping]])?;
             return self.add_glow(draft, inline).map(|()| inline);

@@ -1,5 +1,7 @@
 //! The metadata that the DRM demands and other formats lack. None comes from the clock or the account.
 
+use std::path::Path;
+
 use chrono::{Datelike, Month, NaiveDate};
 
 use super::draft::{Draft, Drafted, fields};
@@ -9,7 +11,7 @@ use crate::wording::Flag;
 
 const UNKNOWN: &str = "unknown";
 
-/// What the DRM demands of a transmittal and SceneGraph3D and glTF do not say. A placeholder stands
+/// What the DRM demands of a transmittal and other formats do not say. A placeholder stands
 /// in for whatever is not given, and [`Document::losses`](crate::Document::losses) names it.
 ///
 /// ```
@@ -67,12 +69,18 @@ impl Marking {
 }
 
 /// What a file says of itself.
-pub(super) struct Provenance<'p> {
-    pub stem: &'p str,
-    pub summary: &'p str,
+pub(crate) struct Provenance<'p> {
+    pub path: &'p Path,
+    pub format: &'p str,
     pub copyright: Option<&'p str>,
     /// The lux that a factor of 1 stands for.
     pub lux: f64,
+}
+
+impl<'p> Provenance<'p> {
+    pub fn new(path: &'p Path, format: &'p str) -> Self {
+        Self { path, format, copyright: None, lux: 1.0 }
+    }
 }
 
 impl Metadata {
@@ -122,17 +130,19 @@ impl Metadata {
     }
 
     /// Begins a transmittal, and returns its root.
-    pub(super) fn begin(&self, draft: &mut Draft, source: &Provenance<'_>) -> Drafted<Handle> {
-        let stem = Some(source.stem).filter(|stem| !stem.trim().is_empty());
+    pub(crate) fn begin(&self, draft: &mut Draft, source: &Provenance<'_>) -> Drafted<Handle> {
+        let stem = source.path.file_stem().unwrap_or_default().to_string_lossy();
+        let summary = &*format!("Converted from {}.", source.format);
+        let stem = Some(&*stem).filter(|stem| !stem.trim().is_empty());
         let title = self.title.as_deref().or(stem).unwrap_or(UNKNOWN);
         let root = draft.create(Class::TransmittalRoot, &fields![name: title])?;
         let created = fields![time_significance: "CREATION_DATE", time_value: self.time_value()];
         draft.add(root, Class::AbsoluteTime, &created)?;
         let quality = draft.add(root, Class::DataQuality, &[])?;
-        draft.add(quality, Class::Lineage, &fields![statement: source.summary])?;
+        draft.add(quality, Class::Lineage, &fields![statement: summary])?;
 
         let scale = Transmittal::lux_note(source.lux);
-        let about = fields![abstract: source.summary, supplemental_information: &*scale];
+        let about = fields![abstract: summary, supplemental_information: &*scale];
         let about = draft.add(root, Class::Identification, &about)?;
         let citation = draft.add(about, Class::Citation, &fields![title: title])?;
         draft.add(citation, Class::AbsoluteTime, &created)?;
@@ -157,7 +167,7 @@ impl Metadata {
     }
 
     /// One for each placeholder.
-    pub(super) fn supplied(&self) -> impl Iterator<Item = Loss> {
+    pub(crate) fn supplied(&self) -> impl Iterator<Item = Loss> {
         [
             (self.title.is_none(), "the title is the file's name", "title", "gives another"),
             (

@@ -1,14 +1,12 @@
 //! Decides which nodes become unions and which meshes become Models.
 
-use glam::{DAffine3, DMat3};
+use glam::DAffine3;
 
 use super::geometry::StorableMesh;
 use super::{Mesh, Stage, Submesh};
 use crate::graph::{Loss, Treatment};
 use crate::limits::{DEPTH, admit_corners};
-
-/// A matrix is singular if its columns, scaled to unit length, span less volume than this.
-const SINGULAR: f64 = 1e-9;
+use crate::space::is_singular;
 
 /// The levels that a node's mesh and the scene's own union add.
 const EXTRA_LEVELS: usize = 5;
@@ -130,9 +128,4 @@ fn places(stage: &Stage, losses: &mut Vec<Loss>) -> Vec<Option<PlannedNode>> {
         }));
     }
     places
-}
-
-fn is_singular(matrix: DMat3) -> bool {
-    let [x, y, z] = [0, 1, 2].map(|axis| matrix.col(axis).normalize_or_zero());
-    x.cross(y).dot(z).abs() < SINGULAR
 }

@@ -1,6 +1,6 @@
 //! Textures as Images and Image Mapping Functions.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::iter::repeat_n;
 use std::sync::Arc;
 
@@ -17,6 +17,16 @@ use crate::limits::{IMAGE_BYTES, IMPORTED_IMAGE_BYTES, PastLimit};
 use crate::schema::Class;
 use crate::wording::Count;
 
+/// The Images of an import so far.
+#[derive(Default)]
+pub(super) struct Images {
+    pub library: Option<Handle>,
+    /// The Image and its mapping method, for each texture whose picture could be read.
+    by_texture: HashMap<Texture, (Handle, &'static str)>,
+    names: HashSet<String>,
+    bytes: u64,
+}
+
 /// What a picture gives the textures that use it.
 #[derive(Default)]
 struct Prepared {
@@ -27,8 +37,8 @@ struct Prepared {
     losses: Vec<(Treatment, String)>,
 }
 
-/// Makes the Image Library. No picture is decoded until all have been measured.
-pub(super) fn add_images(
+/// Adds to the Image Library. No picture is decoded until all have been measured.
+pub(crate) fn add_images(
     draft: &mut Draft,
     root: Handle,
     pictures: &IndexSet<Picture>,
@@ -38,13 +48,12 @@ pub(super) fn add_images(
     let mut uses = BTreeMap::<usize, IndexSet<Texture>>::new();
     textures.for_each(|texture| _ = uses.entry(texture.picture).or_default().insert(texture));
     let uses: Vec<_> = uses.into_iter().map(|(index, all)| (&pictures[index], all)).collect();
-    admit(&uses)?;
+    admit(&uses, &mut draft.images.bytes)?;
     let prepare = |(picture, textures): &(&Picture, _)| {
         picture.source.decode().map(|raster| Prepared::new(raster, textures))
     };
     let prepared: Vec<_> = uses.par_iter().map(prepare).collect();
 
-    let (mut library, mut names) = (None, HashSet::new());
     for (&(picture, _), prepared) in uses.iter().zip(prepared) {
         let Prepared { rasters, textures, losses } = match prepared {
             Ok(prepared) => prepared,
@@ -56,15 +65,16 @@ pub(super) fn add_images(
                 continue;
             }
         };
-        let library = match library {
+        let library = match draft.images.library {
             Some(library) => library,
-            None => *library.insert(draft.add(root, Class::ImageLibrary, &[])?),
+            None => draft.add(root, Class::ImageLibrary, &[])?,
         };
+        draft.images.library = Some(library);
         let mut images = Vec::new();
         for raster in rasters {
             let mut name = picture.name.clone();
-            while !names.insert(name.clone()) {
-                name = format!("{name} {}", names.len() + 1);
+            while !draft.images.names.insert(name.clone()) {
+                name = format!("{name} {}", draft.images.names.len() + 1);
             }
             let image = draft.add(library, Class::Image, &image_fields(name, &raster))?;
             draft.transmittal.set_bulk(image, Arc::new(Bulk::Image(vec![Some(raster.bytes)])));
@@ -72,6 +82,7 @@ pub(super) fn add_images(
         }
         draft
             .images
+            .by_texture
             .extend(textures.into_iter().map(|(it, at, method)| (it, (images[at], method))));
         foreign.losses.extend(losses.into_iter().map(|(treatment, message)| {
             Loss::new("texture", treatment, Some(picture.reference.clone()), message)
@@ -80,8 +91,7 @@ pub(super) fn add_images(
     Ok(())
 }
 
-fn admit(uses: &[(&Picture, IndexSet<Texture>)]) -> Drafted {
-    let mut total = 0;
+fn admit(uses: &[(&Picture, IndexSet<Texture>)], total: &mut u64) -> Drafted {
     for (picture, textures) in uses {
         let bytes = match picture.source.measure() {
             Ok(bytes) => bytes,
@@ -91,8 +101,8 @@ fn admit(uses: &[(&Picture, IndexSet<Texture>)]) -> Drafted {
         for texture in textures {
             let bytes = bytes * texture.copies().element_product() as u64;
             IMAGE_BYTES.admit(bytes).map_err(|past| too_large(picture, past))?;
-            total += bytes;
-            IMPORTED_IMAGE_BYTES.admit(total).map_err(|past| format!("it has {past}"))?;
+            *total += bytes;
+            IMPORTED_IMAGE_BYTES.admit(*total).map_err(|past| format!("it has {past}"))?;
         }
     }
     Ok(())
@@ -159,10 +169,10 @@ fn image_fields(name: String, raster: &Raster) -> Vec<Field> {
 }
 
 impl Texture {
-    /// Gives `owner` an Image Mapping Function, unless the picture was unreadable. Returns what
-    /// the coordinates of its vertices are to be multiplied by.
-    pub(super) fn add_to(self, draft: &mut Draft, owner: Handle) -> Drafted<Option<DVec2>> {
-        let Some(&(image, method)) = draft.images.get(&self) else { return Ok(None) };
+    /// An Image Mapping Function, unless the picture was unreadable, and what the coordinates of
+    /// vertices are to be multiplied by.
+    pub(crate) fn create(self, draft: &mut Draft) -> Drafted<Option<(Handle, DVec2)>> {
+        let Some(&(image, method)) = draft.images.by_texture.get(&self) else { return Ok(None) };
         let [s, t] = self.wrap.map(|wrap| if wrap == Wrap::Clamp { "CLAMP" } else { "REPEAT" });
         let mapping = fields![
             image_mapping_method: method,
@@ -173,9 +183,9 @@ impl Texture {
             gain: 0.0,
             image_detail_mapping: false,
         ];
-        let function = draft.add(owner, Class::ImageMappingFunction, &mapping)?;
+        let function = draft.create(Class::ImageMappingFunction, &mapping)?;
         draft.transmittal.add_edge(function, image, Edge::association(None));
-        Ok(Some(self.copies().recip()))
+        Ok(Some((function, self.copies().recip())))
     }
 
     /// How many times its Image holds the picture, across and up.

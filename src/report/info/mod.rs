@@ -56,7 +56,7 @@ enum Format<'a> {
     },
     Text,
     Json,
-    /// SceneGraph3D or glTF. The rest describes the transmittal that was made of it.
+    /// SceneGraph3D, glTF or OpenFlight. The rest describes the transmittal that was made of it.
     Imported {
         from: &'a str,
         detail: &'a str,

@@ -8,7 +8,7 @@ mod selector;
 mod state;
 mod time;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::lod::Lod;
 pub(crate) use self::lod::Range as LodRange;
@@ -20,7 +20,7 @@ pub(super) use self::state::Switch;
 pub(crate) use self::state::interval as state_interval;
 pub(crate) use self::time::{offset_seconds, time_text};
 use super::expression::Variables;
-use crate::graph::{Object, Transmittal};
+use crate::graph::{Handle, Object, Transmittal};
 
 /// What the user asked for, applied to one transmittal.
 #[derive(Debug)]
@@ -31,6 +31,8 @@ pub(super) struct Selection<'a> {
     given: usize,
     organisers: Organisers<'a>,
     notes: Notes<'a>,
+    /// For a variant, the positions of the components that an earlier one has.
+    repeats: FxHashMap<Handle, FxHashSet<usize>>,
 }
 
 /// What becomes of one object's components. Each is known by its position among them.
@@ -47,11 +49,18 @@ impl<'a> Selection<'a> {
         let mut selectors = request.resolve(&organisers)?;
         let given = selectors.len();
         selectors.extend(Selector::DEFAULTS.into_iter().filter(|_| request.is_single));
-        Ok(Self { selectors, given, organisers, notes: Notes::default() })
+        Ok(Self {
+            selectors,
+            given,
+            organisers,
+            notes: Notes::default(),
+            repeats: FxHashMap::default(),
+        })
     }
 
     pub fn choose(&mut self, object: Object<'a>) -> Choice<'a> {
-        let mut choice = Choice::default();
+        let dropped = self.repeats.remove(&object.handle()).unwrap_or_default();
+        let mut choice = Choice { dropped, switch: None };
         for organiser in self.organisers.at(object) {
             let verdict = (self.selectors.iter().enumerate())
                 .find_map(|(rank, selector)| Some((rank, selector, selector.picks(&organiser)?)));
@@ -60,6 +69,7 @@ impl<'a> Selection<'a> {
                 if organiser.has_alternatives() {
                     note(Note::Undecided);
                 }
+                self.repeats.extend(state::repeats(&organiser));
                 continue;
             };
             if rank >= self.given {

@@ -3,9 +3,11 @@
 use std::ops::Bound::{Excluded, Included, Unbounded};
 use std::ops::RangeBounds;
 
+use rustc_hash::FxHashSet;
+
 use super::organiser::{Branch, Organiser, listed};
 use super::selector::Mismatch;
-use crate::graph::{Interval, Object, Value};
+use crate::graph::{Handle, Interval, Object, Value};
 use crate::scene::expression::Variables;
 use crate::schema::Class;
 use crate::schema::edcs::{self, Dictionary};
@@ -70,6 +72,30 @@ pub(super) fn stored(organiser: &Organiser<'_>) -> Vec<bool> {
             .map(|branch| active.is_some() && interval_of(branch) == active)
             .collect(),
     }
+}
+
+/// States that are merely numbered are variants made from one set of parts, so with all of them in a
+/// scene, each part stands once. For each variant, these are the positions of the parts that an earlier has.
+pub(super) fn repeats(organiser: &Organiser<'_>) -> Vec<(Handle, FxHashSet<usize>)> {
+    let has_variants = organiser.object.is_a(Class::StateRelatedGeometry)
+        && organiser.object.label("state_tag") == Some("COUNT");
+    let variants =
+        has_variants.then(|| organiser.object.components_of(Class::UnionOfGeometryHierarchy));
+    // One that is moved or shared stands for more than its parts.
+    let is_plain = |it: &Object| {
+        it.component(Class::Transformation).is_none() && it.aggregates().nth(1).is_none()
+    };
+    let mut seen = FxHashSet::default();
+    let repeated = |variant: Object<'_>| {
+        let parts = variant
+            .component_relations()
+            .enumerate()
+            .filter_map(|(at, it)| Some((at, it.to.object()?)));
+        let repeated =
+            parts.filter(|(_, it)| it.is_a(Class::GeometryHierarchy) && !seen.insert(it.handle()));
+        (variant.handle(), repeated.map(|(at, _)| at).collect())
+    };
+    variants.into_iter().flatten().filter(is_plain).map(repeated).collect()
 }
 
 fn interval_of(branch: &Branch<'_>) -> Option<Interval> {
