@@ -19,13 +19,7 @@ const ELEVATION: &str = "TERRAIN_ELEVATION";
 /// The third coordinate of a geodetic or projected frame is the ellipsoidal height.
 const HEIGHTS: [&str; 4] =
     ["ELEVATION", "MEAN_TERRAIN_ELEVATION", "ALTITUDE_MSL", "SPATIAL_LINEAR_TERTIARY_COORDINATE"];
-const GROUNDS: [&str; 5] = [
-    "TERRAIN_ELEVATION_PROPERTY_SET",
-    "TERRAIN",
-    "TERRAIN_RELIEF",
-    "TERRAIN_SURFACE",
-    "TERRAIN_SURFACE_REGION",
-];
+const GROUNDS: [&str; 3] = ["TERRAIN_ELEVATION_PROPERTY_SET", "TERRAIN", "TERRAIN_SURFACE_REGION"];
 
 /// A Property Grid that is the ground. Telling that decodes no cell.
 #[derive(Clone, Copy)]
