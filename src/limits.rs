@@ -96,8 +96,9 @@ limits! {
     /// An instanced mesh counts once.
     EXPORTED_CORNERS = 80 * MILLION, at most BILLION, "corners of primitives to export";
 
-    /// A map holds them all, at 80 bytes each.
+    /// A map holds them all, at up to 140 bytes each. A Model's count once.
     MAP_SHAPES = 20 * MILLION, at most BILLION, "triangles, segments and points in a map";
+    DRAWN_SHAPES = BILLION, at most 1000 * BILLION, "triangles, segments and points that a map draws, every instance counted";
     /// The page is then about 100 MB.
     PAGE_SHAPES = MILLION, at most 10 * MILLION, "triangles, segments and points in a page";
     PAGE_LIGHTS = 200_000, at most MILLION, "lights that reach a page's geometry";

@@ -8,7 +8,7 @@ use super::output::TableFormat;
 use super::scene::SceneArguments;
 use super::shadows::ShadowArguments;
 use super::{Outcome, Status, numbers, output, progress};
-use crate::light::{Detail, Filter, Query, Wanted};
+use crate::light::{Detail, Filter, Lighting, Query, Wanted};
 use crate::report::lights::{List, Points, Rows, Samples};
 
 const EXAMPLES: &str = "\
@@ -99,7 +99,6 @@ pub(super) fn run(
 ) -> Outcome {
     let document = links.open(file)?;
     let in_file = |problem: &dyn Display| format!("{}: {problem}", file.display());
-    let lighting = scene.lighting(&document, shadows.given(), *terrain)?;
     let wanted = Wanted {
         primitive: filters.primitive.as_deref(),
         below: filters.below.as_deref(),
@@ -110,6 +109,12 @@ pub(super) fn run(
         unlit: filters.unlit,
         misses_too: question.explain || filters.primitive.is_some(),
     };
+    let lighting = match shadows.given() {
+        None if question.summary && !wanted.narrows_lights() => {
+            scene.place(&document, *terrain, |it| Lighting::for_counting(&document, it))
+        }
+        shadows => scene.lighting(&document, shadows, *terrain),
+    }?;
     let filter = Filter::new(&lighting, &wanted).map_err(|error| in_file(&error))?;
     let usual = if *all { Detail::All } else { Detail::Usual };
     let query =

@@ -4,7 +4,7 @@ use super::numbers::{finite, metres};
 use super::{Outcome, progress};
 use crate::graph::Document;
 use crate::light::{Lighting, Shadows};
-use crate::scene::{Lod, Options};
+use crate::scene::{Lod, Options, SceneError};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Scene")]
@@ -64,14 +64,23 @@ impl SceneArguments {
         shadows: Option<Shadows>,
         has_terrain: bool,
     ) -> Outcome<Lighting<'d>> {
+        self.place(document, has_terrain, |options| match shadows {
+            Some(shadows) => Lighting::with_shadows(document, options, shadows),
+            None => Lighting::new(document, options),
+        })
+    }
+
+    /// Likewise, where `make` makes the lighting.
+    pub fn place<'d>(
+        &self,
+        document: &Document,
+        has_terrain: bool,
+        make: impl FnOnce(&Options) -> Result<Lighting<'d>, SceneError>,
+    ) -> Outcome<Lighting<'d>> {
         let options = if has_terrain { self.options().terrain() } else { self.options() };
         let path = document.path();
         progress::phase("placing the lights of", path);
-        let lighting = match shadows {
-            Some(shadows) => Lighting::with_shadows(document, &options, shadows),
-            None => Lighting::new(document, &options),
-        };
-        Ok(lighting.map_err(|error| format!("{}: {error}", path.display()))?)
+        Ok(make(&options).map_err(|error| format!("{}: {error}", path.display()))?)
     }
 
     pub fn options(&self) -> Options {

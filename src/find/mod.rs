@@ -148,7 +148,7 @@ impl Query {
 
 /// The branch or primitive with this id.
 fn member<'a>(scene: &Scene<'a>, id: &str) -> Result<Object<'a>, Failure> {
-    let branches = || scene.branches().iter().map(|branch| branch.object);
+    let branches = || scene.branches().map(|branch| branch.object);
     let mut members = branches().chain(scene.rows(0..scene.row_count()).map(|it| it.primitive));
     let Some(object) = scene.transmittal().find(id) else {
         let ids = branches().take(200_000).map(|it| it.id().to_string());

@@ -138,7 +138,7 @@ impl Places {
 
     fn of_branches(&self, scene: &Scene<'_>) -> Vec<Extent> {
         let mut extents = vec![Extent::default(); scene.branches().len()];
-        for (id, branch) in scene.branches().iter().enumerate().rev() {
+        for (id, branch) in scene.branches().enumerate().rev() {
             let on = id as BranchId;
             let period = scene.frame(on).ok().and_then(Frame::period);
             // A hook point stands for its grids, and an instance without features for itself.

@@ -215,7 +215,8 @@ impl Transmittal {
 
     /// A transmittal whose first `count` handles are vacant.
     pub(crate) fn with_vacancies(count: u32) -> Self {
-        let mut graph = Graph::with_capacity(count as usize, count as usize);
+        // Nearly every object has one aggregate, and a few have more or have associates.
+        let mut graph = Graph::with_capacity(count as usize, count as usize / 4 * 5);
         for _ in 0..count {
             graph.add_node(Occupant::Vacant);
         }

@@ -80,7 +80,7 @@ impl Emitter {
     pub fn reaches(&self, shape: &Shape) -> bool {
         let Some(light) = self.ranged() else { return true };
         let exactly = || match &light.beam {
-            None => shape.offset_from(light.position).length() <= light.radius,
+            None => shape.is_within(light.position, light.radius),
             Some(beam) => beam.reaches(light, shape),
         };
         !light.surely_misses(shape) && (light.surely_meets(shape) || exactly())

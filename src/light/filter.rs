@@ -54,6 +54,12 @@ pub(crate) enum FilterError {
     UnknownLabel(String, DidYouMean),
 }
 
+impl Wanted<'_> {
+    pub fn narrows_lights(&self) -> bool {
+        self.light.or(self.light_classification).is_some() || self.min_factor.is_some()
+    }
+}
+
 impl<'l> Filter<'l> {
     pub fn new(lighting: &'l Lighting<'l>, wanted: &Wanted<'_>) -> Result<Self, FilterError> {
         let (scene, lights) = (lighting.scene(), lighting.lights());
@@ -64,7 +70,7 @@ impl<'l> Filter<'l> {
         let sources = || lights.iter().map(Light::source);
         let light =
             wanted.light.map(|id| find(lighting, id, "a light", Class::LightSource, sources));
-        let branches = || scene.branches().iter().map(|branch| branch.object);
+        let branches = || scene.branches().map(|branch| branch.object);
         let below = wanted
             .below
             .map(|id| find(lighting, id, "an aggregate", Class::GeometryHierarchy, branches));
@@ -78,8 +84,6 @@ impl<'l> Filter<'l> {
         };
         let classified =
             |label| (label, at_or_below(&|branch| scene.classification(branch) == Some(label)));
-        let narrows_lights =
-            wanted.light.or(wanted.light_classification).is_some() || wanted.min_factor.is_some();
         Ok(Self {
             primitive: primitive.transpose()?,
             light: light.transpose()?,
@@ -92,7 +96,7 @@ impl<'l> Filter<'l> {
             lit: if wanted.unlit {
                 Some(false)
             } else {
-                (narrows_lights && !wanted.misses_too).then_some(true)
+                (wanted.narrows_lights() && !wanted.misses_too).then_some(true)
             },
         })
     }
@@ -132,6 +136,12 @@ impl<'l> Filter<'l> {
         self.below.as_ref().is_none_or(|marks| marks[branch as usize])
     }
 
+    /// Whether a branch's path has the wanted classification, if there is one.
+    #[inline]
+    pub fn is_classified(&self, branch: BranchId) -> bool {
+        self.classification.as_ref().is_none_or(|(_, marks)| marks[branch as usize])
+    }
+
     /// Whether it can leave out rows.
     #[cfg(feature = "cli")]
     pub fn narrows_rows(&self) -> bool {
@@ -169,18 +179,19 @@ impl<'l> Filter<'l> {
     #[inline]
     pub fn count(&self, row: &Row<'l>, tally: &mut Tally) {
         if self.min_factor.is_some() || row.lighting.has_shadows() {
-            if let Some(influences) = self.influences(row) {
-                tally.count(
-                    row,
-                    influences.map(|all| all.into_iter().map(|influence| influence.light())),
-                );
-            }
+            self.influences(row).inspect(|influences| tally.count_influences(row, influences));
         } else if self.wants_place(row) {
-            let mut lights = row
-                .lights()
-                .map(|lights| lights.filter(|light| self.wants_light(light)).peekable());
-            if lights.as_mut().map_or(true, |lights| self.wants_outcome(lights.peek().is_some())) {
-                tally.count(row, lights);
+            let (mut singles, mut groups) = match row.grouped_lights() {
+                Ok(lights) => lights,
+                Err(cause) => return tally.unplaced.note(cause, row.primitive().handle(), 1),
+            };
+            if self.light.is_some() || self.light_classification.is_some() {
+                let Lighting { scopes, .. } = row.lighting;
+                groups.drain(..).for_each(|it| singles.extend_from_slice(scopes.members(&it)));
+                singles.retain(|light| self.wants_light(&row.lighting.lights()[*light]));
+            }
+            if self.wants_outcome(!singles.is_empty() || !groups.is_empty()) {
+                tally.count(row, singles, groups);
             }
         }
     }
@@ -193,12 +204,9 @@ impl<'l> Filter<'l> {
 
     #[inline]
     pub fn wants_path(&self, Path { primitive, branch, .. }: Path<'_>) -> bool {
-        let is_classified = |(label, marks): &(_, Vec<bool>)| {
-            marks[branch as usize] || primitive.classification() == Some(*label)
-        };
         self.primitive.is_none_or(|wanted| wanted == primitive)
             && self.is_below(branch)
-            && self.classification.as_ref().is_none_or(is_classified)
+            && (self.is_classified(branch) || primitive.classification() == self.label())
     }
 
     #[inline]

@@ -2,15 +2,16 @@
 
 use std::ops::Range;
 
+use glam::DVec3;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::scope::{Scopes, Standing};
 use super::shadows::Shading;
-use super::{Light, Row};
+use super::{Emitter, Group, Light, Row};
 use crate::graph::Document;
 use crate::limits;
-use crate::scene::{BranchId, Options, Scene, SceneError};
+use crate::scene::{BranchId, Options, Path, Scene, SceneError};
 
 /// A document's scenes, with their lights placed and switched and their scope resolved.
 ///
@@ -39,6 +40,19 @@ impl<'a> Lighting<'a> {
     /// # Errors
     /// If more pairs of a light and a primitive are in range than the limit allows.
     pub fn of(scene: Scene<'a>) -> Result<Self, SceneError> {
+        Self::resolve(scene).checked(Group::len)
+    }
+
+    /// As [`Self::new`], for work that only counts pairs. That takes a group of lights as one, so
+    /// it can be given far more.
+    pub(crate) fn for_counting(
+        document: &'a Document,
+        options: &Options,
+    ) -> Result<Self, SceneError> {
+        Self::resolve(Scene::new(document, options)?).checked(|_| 1)
+    }
+
+    fn resolve(scene: Scene<'a>) -> Self {
         let document = scene.document();
         let (mut first_seen, mut known, mut attached) =
             (Vec::new(), FxHashMap::default(), Vec::new());
@@ -61,29 +75,27 @@ impl<'a> Lighting<'a> {
             })
             .collect();
         let scopes = Scopes::new(&scene, &lights, attached);
-        let lighting = Self { scene, lights, scopes, shading: None };
-        lighting.check_pairs()?;
-        Ok(lighting)
+        Self { scene, lights, scopes, shading: None }
     }
 
     /// Few paths can still be very many pairs, if instances put all their lights in one place.
     /// Evenly spaced rows stand for the rest.
-    fn check_pairs(&self) -> Result<(), SceneError> {
+    fn checked(self, cost: impl Fn(&Group) -> usize) -> Result<Self, SceneError> {
         const SAMPLES: usize = 64;
         let (rows, objects) = (self.scene.row_count(), self.scene.transmittal().handle_count());
         let most = (rows as u64).saturating_mul(self.lights.len() as u64);
         if limits::admit_sharing(most, objects).is_ok() {
-            return Ok(());
+            return Ok(self);
         }
         let (step, mut pairs) = (rows.div_ceil(SAMPLES).max(1), 0);
         for row in (0..rows).step_by(step).flat_map(|row| self.rows_in(row..row + 1)) {
             let Ok(shape) = row.shape() else { continue };
-            pairs +=
-                step as u64 * self.scopes.candidates(row.path.branch, shape.bounds()).len() as u64;
+            let (singles, groups) = self.scopes.grouped_candidates(row.path.branch, shape.bounds());
+            pairs += step as u64 * (singles.len() + groups.iter().map(&cost).sum::<usize>()) as u64;
             limits::admit_sharing(pairs, objects)
                 .map_err(|past| SceneError::too_large(row.scene(), past))?;
         }
-        Ok(())
+        Ok(self)
     }
 
     /// The same with terrain among its rows, if it has terrain that is not.
@@ -130,6 +142,17 @@ impl<'a> Lighting<'a> {
         warnings
     }
 
+    /// The lights in effect on a branch whose zones may meet a box, in their own order.
+    #[inline]
+    pub(crate) fn near(
+        &self,
+        branch: BranchId,
+        bounds: [DVec3; 2],
+    ) -> impl Iterator<Item = (&Light<'a>, &Emitter)> + use<'_, 'a> {
+        let lights = self.scopes.candidates(branch, bounds).into_iter().map(|it| &self.lights[it]);
+        lights.filter_map(|light| Some((light, light.emitter.as_ref().ok()?)))
+    }
+
     /// A number that branches share if the same lights are in effect on them, for the same reasons.
     pub(crate) fn scope(&self, branch: BranchId) -> usize {
         self.scopes.of(branch)
@@ -153,6 +176,11 @@ impl<'a> Lighting<'a> {
     }
 
     pub(crate) fn rows_in(&self, rows: Range<usize>) -> impl Iterator<Item = Row<'_>> {
-        self.scene.rows(rows).map(|path| Row { lighting: self, path })
+        self.scene.rows(rows).map(|path| self.row(path))
+    }
+
+    #[inline]
+    pub(crate) fn row<'l>(&'l self, path: Path<'l>) -> Row<'l> {
+        Row { lighting: self, path }
     }
 }

@@ -4,8 +4,10 @@
 //! Each of its [`Row`]s is one path to a primitive, and gives that primitive's [`Influence`]s.
 
 pub(crate) mod attenuation;
+mod candidates;
 mod emitter;
 mod filter;
+mod floods;
 pub mod illuminance;
 mod lighting;
 #[cfg(test)]
@@ -30,6 +32,7 @@ mod unused;
 mod zones;
 
 pub(crate) use attenuation::{DropOff, Falloff};
+pub(crate) use candidates::{Candidate, Candidates, Group};
 pub(crate) use emitter::{Emitter, Ranged};
 pub(crate) use filter::{Filter, FilterError, Wanted};
 pub use lighting::Lighting;
@@ -41,7 +44,7 @@ pub(crate) use query::{Detail, Query};
 pub(crate) use reason::Explanation;
 pub use reason::Reason;
 pub use row::{Influence, Row};
-pub(crate) use scope::{Candidate, LightKind, Scopes, Shines, Standing};
+pub(crate) use scope::{LightKind, Scopes, Shines, Standing};
 pub use shadows::{Casting, Shadows};
 pub(crate) use switch::{Setting, Switch};
 #[cfg(feature = "cli")]

@@ -67,8 +67,7 @@ impl<'l> Query<'l> {
             let mut tally = Tally::default();
             let answers = self.lighting.rows_in(rows).filter_map(|row| {
                 let influences = self.filter.influences(&row)?;
-                let lights = influences.as_ref().map(|all| all.iter().map(Influence::light));
-                tally.count(&row, lights.map_err(Clone::clone));
+                tally.count_influences(&row, &influences);
                 Some((row, influences.ok()?))
             });
             (work(answers.collect()), tally)
@@ -115,16 +114,7 @@ impl<'l> Query<'l> {
 
     /// What the answer lacks, damage apart.
     pub fn gaps(&self) -> Vec<String> {
-        let unplaced = self.totals().unplaced.iter().filter_map(|(cause, &(first, rows))| {
-            let first = self.lighting.scene().transmittal().object(first)?;
-            Some(match rows {
-                1 => format!("{first} cannot be placed, and is left out: {cause}"),
-                _ => format!(
-                    "{first} and {} cannot be placed, and are left out: {cause}",
-                    Count(rows - 1, "other")
-                ),
-            })
-        });
+        let unplaced = self.totals().unplaced.sentences(self.lighting.scene().transmittal());
         self.lighting.gaps().chain(unplaced).collect()
     }
 }

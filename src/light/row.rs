@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use smallvec::SmallVec;
+
 use super::emitter::{Emitter, Peak, Ranged};
 use super::shadows::{Exposure, Receiver};
-use super::{Colours, Light, Lighting};
+use super::{Colours, Group, Light, Lighting};
 use crate::graph::Object;
 use crate::scene::{Path, PlacedPrimitive};
 use crate::space::{Cause, Shape};
@@ -75,7 +77,7 @@ impl<'l> Row<'l> {
     /// whose cone misses it has none.
     pub(crate) fn in_range(&self) -> Result<Vec<(&'l Light<'l>, Option<f64>)>, Cause> {
         let shape = self.shape()?;
-        let is_near = |light: &Ranged| shape.offset_from(light.position).length() <= light.radius;
+        let is_near = |light: &Ranged| shape.is_within(light.position, light.radius);
         let near =
             self.candidates(&shape).filter(|(_, emitter)| emitter.ranged().is_none_or(is_near));
         let mut near: Vec<_> = near
@@ -95,6 +97,16 @@ impl<'l> Row<'l> {
             .filter_map(move |(light, emitter)| emitter.reaches(&shape).then_some(light)))
     }
 
+    /// The same in no order, and with many in groups.
+    #[inline]
+    pub(super) fn grouped_lights(&self) -> Result<(SmallVec<[usize; 16]>, Vec<Group>), Cause> {
+        let (shape, lights) = (self.shape()?, self.lighting.lights());
+        let (mut singles, groups) =
+            self.lighting.scopes.grouped_candidates(self.path.branch, shape.bounds());
+        singles.retain(|it| lights[*it].emitter.as_ref().is_ok_and(|it| it.reaches(&shape)));
+        Ok((singles, groups))
+    }
+
     #[inline]
     pub(crate) fn shape(&self) -> Result<Shape, Cause> {
         let (scene, Path { branch, primitive, .. }) = (self.lighting.scene(), self.path);
@@ -106,11 +118,7 @@ impl<'l> Row<'l> {
         &self,
         shape: &Shape,
     ) -> impl Iterator<Item = (&'l Light<'l>, &'l Emitter)> + use<'l> {
-        let lights = self.lighting.lights();
-        let candidates = self.lighting.scopes.candidates(self.path.branch, shape.bounds());
-        candidates
-            .into_iter()
-            .filter_map(|index| Some((&lights[index], lights[index].emitter.as_ref().ok()?)))
+        self.lighting.near(self.path.branch, shape.bounds())
     }
 }
 

@@ -29,13 +29,8 @@ impl<'l> Row<'l> {
     /// point is in metres, like [`Influence::point`], and need not lie on the primitive. With
     /// shadows, one that does faces as the primitive does.
     pub fn influences_at(&self, point: [f64; 3]) -> Vec<Influence<'l>> {
-        let (lights, point) = (self.lighting.lights(), DVec3::from(point));
-        let candidates = self.lighting.scopes.candidates(self.path.branch, [point; 2]);
-        self.lighting.influences_at(
-            candidates.into_iter().map(|light| &lights[light]),
-            point,
-            Some(self),
-        )
+        let near = self.lighting.near(self.path.branch, [point.into(); 2]);
+        self.lighting.influences_at(near.map(|(light, _)| light), point.into(), Some(self))
     }
 }
 

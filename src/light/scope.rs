@@ -6,9 +6,6 @@
 //! A [`Lighting`] resolves the lights that are on in its one state. Lint resolves all of them for
 //! every state at once, so an override is either possible or certain. In one state the two agree.
 
-use glam::DVec3;
-use smallvec::SmallVec;
-
 use super::{Light, Lighting, State, Zones};
 use crate::graph::LightSource;
 use crate::scene::{BranchId, Scene};
@@ -34,7 +31,7 @@ pub(crate) enum Shines {
 pub(crate) struct Scopes {
     /// The global scope of each scene, then those of the branches. A parent precedes its children.
     scopes: Vec<Scope>,
-    of_branch: Vec<usize>,
+    of_branch: Vec<u32>,
     /// Each branch with each of its lights, on or not, in the order of the branches.
     attached: Vec<(BranchId, usize)>,
 }
@@ -53,7 +50,8 @@ pub(crate) struct Scope {
     overriding: [Vec<usize>; 2],
     /// By kind, the first of those by index.
     overriders: [Overriders; 2],
-    zones: Zones,
+    /// Of the members that do not come down from above anyway.
+    pub(super) zones: Zones,
 }
 
 /// What drops a kind of light on its way down to a scope.
@@ -72,15 +70,6 @@ pub(crate) struct Ancestor<'s> {
     pub scope: &'s Scope,
     /// By kind, the lowest overrides that its lights meet on the way down.
     overriders: [Overriders; 2],
-}
-
-/// A light whose scope holds a branch, and whose zone may meet a box there.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Candidate {
-    pub light: usize,
-    /// The scope that it comes from.
-    pub scope: usize,
-    pub overriders: Overriders,
 }
 
 /// What scope and override make of one light on one branch.
@@ -117,19 +106,22 @@ impl Scopes {
         for light in lights.iter().filter(takes_part).filter(|light| !light.is_scoped()) {
             global[scene.branch(light.branch).scene as usize].push(light);
         }
-        let mut scopes: Vec<_> =
-            global.iter().enumerate().map(|(scene, lights)| Scope::new(scene, lights)).collect();
+        let global = (0..).zip(&global).map(|(scene, lights)| Scope {
+            zones: Zones::new(lights.iter().copied()),
+            ..Scope::new(scene, lights)
+        });
+        let of_branch = Vec::with_capacity(scene.branches().len());
+        let mut all = Self { scopes: global.collect(), of_branch, attached: Vec::new() };
 
         let mut by_branch = attached.chunk_by(|a, b| a.0 == b.0).peekable();
-        let mut of_branch = Vec::with_capacity(scene.branches().len());
         for (id, branch) in (0..).zip(scene.branches()) {
             let scene = branch.scene as usize;
-            let above = branch.parent.map_or(scene, |parent| of_branch[parent as usize]);
+            let above = branch.parent.map_or(scene, |parent| all.of(parent));
             let own = by_branch.next_if(|own| own[0].0 == id).unwrap_or_default();
-            let own: Vec<_> =
+            let mut own: Vec<_> =
                 own.iter().map(|&(_, light)| &lights[light]).filter(takes_part).collect();
             if own.is_empty() {
-                of_branch.push(above);
+                all.of_branch.push(above as u32);
                 continue;
             }
             let mut scope =
@@ -145,10 +137,21 @@ impl Scopes {
                 };
                 scope.overriding[kind as usize] = possible;
             }
-            of_branch.push(scopes.len());
-            scopes.push(scope);
+            own.retain(|it| !(scope.overriding(it.kind()).is_empty() && all.always_has(above, it)));
+            own.sort_unstable_by_key(|light| light.index);
+            own.dedup_by_key(|light| light.index);
+            scope.zones = Zones::new(own);
+            all.of_branch.push(all.scopes.len() as u32);
+            all.scopes.push(scope);
         }
-        Self { scopes, of_branch, attached }
+        Self { attached, ..all }
+    }
+
+    /// Whether a light belongs to a scope, or comes down to it with no override in its way.
+    fn always_has(&self, scope: usize, light: &Light<'_>) -> bool {
+        (self.ancestry(scope))
+            .take_while(|above| above.overriders(light.kind()).possible.is_none())
+            .any(|above| above.scope.has(light))
     }
 
     /// Every scope, each after its parent.
@@ -159,7 +162,7 @@ impl Scopes {
     /// The index of the nearest scope at or above a branch.
     #[inline]
     pub fn of(&self, branch: BranchId) -> usize {
-        self.of_branch[branch as usize]
+        self.of_branch[branch as usize] as usize
     }
 
     /// A scope and each above it.
@@ -181,7 +184,7 @@ impl Scopes {
     pub fn standing(&self, branch: BranchId, light: &Light<'_>) -> Standing {
         let (kind, mut standing) = (light.kind(), Standing::InEffect);
         for Ancestor { scope, .. } in self.ancestry(self.of(branch)) {
-            if scope.members_of(kind).binary_search(&light.index).is_ok() {
+            if scope.has(light) {
                 return standing;
             }
             // Of several overrides, the highest is the one that dropped the light.
@@ -190,55 +193,6 @@ impl Scopes {
             }
         }
         Standing::OutOfScope
-    }
-
-    /// The lights that can be in effect on a branch and whose zone may meet a box, in rising order.
-    #[inline]
-    pub fn candidates(&self, branch: BranchId, bounds: [DVec3; 2]) -> SmallVec<[usize; 16]> {
-        let mut found = SmallVec::new();
-        self.gather(branch, bounds, |by| by.certain.is_none(), |it| found.push(it.light));
-        found.sort_unstable();
-        found.dedup();
-        found
-    }
-
-    /// Replaces `found` with [`Self::candidates`] and those that are always overridden. A light of
-    /// several scopes comes from the lowest, where it meets the fewest overrides.
-    pub fn candidates_with_overridden(
-        &self,
-        branch: BranchId,
-        bounds: [DVec3; 2],
-        found: &mut Vec<Candidate>,
-    ) {
-        found.clear();
-        self.gather(branch, bounds, |_| true, |candidate| found.push(candidate));
-        found.sort_by_key(|candidate| candidate.light);
-        found.dedup_by_key(|candidate| candidate.light);
-    }
-
-    /// Visits the candidates of each scope from the lowest up, so a global or shared light more
-    /// than once. `is_wanted` is asked first, to save searching zones that do not matter.
-    #[inline(always)]
-    fn gather(
-        &self,
-        branch: BranchId,
-        bounds: [DVec3; 2],
-        is_wanted: impl Fn(Overriders) -> bool,
-        mut visit: impl FnMut(Candidate),
-    ) {
-        for Ancestor { index, scope, overriders: [ranged, infinite] } in
-            self.ancestry(self.of(branch))
-        {
-            if is_wanted(infinite) {
-                for &light in scope.members_of(LightKind::Infinite) {
-                    visit(Candidate { light, scope: index, overriders: infinite });
-                }
-            }
-            if is_wanted(ranged) {
-                let visit = |light| visit(Candidate { light, scope: index, overriders: ranged });
-                scope.zones.ranged(bounds, visit);
-            }
-        }
     }
 }
 
@@ -256,8 +210,12 @@ impl Scope {
             ranged_count,
             overriding: Default::default(),
             overriders: Default::default(),
-            zones: Zones::new(lights[..ranged_count].iter().copied()),
+            zones: Zones::default(),
         }
+    }
+
+    pub fn has(&self, light: &Light<'_>) -> bool {
+        self.members_of(light.kind()).binary_search(&light.index).is_ok()
     }
 
     /// The indices of its lights.
@@ -286,6 +244,7 @@ impl Scope {
 
 impl Ancestor<'_> {
     /// What overrides its lights of one kind on the way down.
+    #[inline]
     pub fn overriders(&self, kind: LightKind) -> Overriders {
         self.overriders[kind as usize]
     }

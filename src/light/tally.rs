@@ -1,11 +1,11 @@
 //! Counts over many rows: what is lit, by what, and what could not be answered.
 
-use std::collections::BTreeMap;
 use std::convert::Infallible;
 
-use super::{Filter, Light, Lighting, Row};
-use crate::graph::Handle;
-use crate::scene::BranchId;
+use rustc_hash::FxHashMap;
+
+use super::{Filter, Group, Influence, Lighting, Row};
+use crate::scene::{BranchId, Unplaced};
 use crate::space::Cause;
 
 /// What was found on some rows. Tallies of consecutive rows add up.
@@ -13,10 +13,11 @@ use crate::space::Cause;
 pub(crate) struct Tally {
     /// Counts for consecutive rows on one branch. A branch may recur.
     pub branches: Vec<(BranchId, Counts)>,
-    /// For each cause, the first primitive that could not be placed, and how many rows.
-    pub unplaced: BTreeMap<Cause, (Handle, usize)>,
+    pub unplaced: Unplaced,
     /// The index of the light of each affected pair.
     affecting: Vec<usize>,
+    /// The other pairs: how many rows each group affects.
+    groups: FxHashMap<Group, usize>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -28,22 +29,31 @@ pub(crate) struct Counts {
 }
 
 impl Tally {
-    /// Counts a row, given the lights that affect it.
+    /// Counts a row, given the indices of the lights that affect it, and the groups that do.
     #[inline]
-    pub fn count<'l>(
+    pub fn count(
         &mut self,
-        row: &Row<'l>,
-        lights: Result<impl Iterator<Item = &'l Light<'l>>, Cause>,
+        row: &Row<'_>,
+        lights: impl IntoIterator<Item = usize>,
+        groups: Vec<Group>,
     ) {
         let before = self.affecting.len();
-        match lights {
-            Ok(lights) => self.affecting.extend(lights.map(|light| light.index)),
-            Err(cause) => {
-                return self.unplaced.entry(cause).or_insert((row.primitive().handle(), 0)).1 += 1;
-            }
+        self.affecting.extend(lights);
+        let mut pairs = self.affecting.len() - before;
+        for group in groups {
+            pairs += group.len();
+            *self.groups.entry(group).or_default() += 1;
         }
-        let pairs = self.affecting.len() - before;
         self.add(row.path.branch, Counts { primitives: 1, lit: pairs.min(1), pairs });
+    }
+
+    /// Counts a row, given its influences if it can be placed.
+    #[inline]
+    pub fn count_influences(&mut self, row: &Row<'_>, all: &Result<Vec<Influence<'_>>, Cause>) {
+        match all {
+            Ok(all) => self.count(row, all.iter().map(|it| it.light().index), Vec::new()),
+            Err(cause) => self.unplaced.note(cause.clone(), row.primitive().handle(), 1),
+        }
     }
 
     fn add(&mut self, branch: BranchId, counts: Counts) {
@@ -62,7 +72,9 @@ pub(crate) struct Totals {
     pub branches: Vec<Counts>,
     /// For each light, how many rows it affects.
     pub lights: Vec<usize>,
-    pub unplaced: BTreeMap<Cause, (Handle, usize)>,
+    /// What is still to be added to those.
+    groups: FxHashMap<Group, usize>,
+    pub unplaced: Unplaced,
 }
 
 impl Totals {
@@ -71,7 +83,8 @@ impl Totals {
             counts: Counts::default(),
             branches: vec![Counts::default(); lighting.scene().branches().len()],
             lights: vec![0; lighting.lights().len()],
-            unplaced: BTreeMap::new(),
+            groups: FxHashMap::default(),
+            unplaced: Unplaced::default(),
         }
     }
 
@@ -87,6 +100,9 @@ impl Totals {
             totals.add(tally);
             Ok::<_, Infallible>(())
         });
+        for (group, rows) in totals.groups.drain() {
+            lighting.scopes.members(&group).iter().for_each(|&light| totals.lights[light] += rows);
+        }
         totals
     }
 
@@ -96,14 +112,8 @@ impl Totals {
             self.branches[branch as usize] += counts;
         }
         tally.affecting.into_iter().for_each(|light| self.lights[light] += 1);
-        for (cause, (first, rows)) in tally.unplaced {
-            self.unplaced.entry(cause).or_insert((first, 0)).1 += rows;
-        }
-    }
-
-    #[cfg(feature = "cli")]
-    pub fn unplaced_rows(&self) -> usize {
-        self.unplaced.values().map(|(_, rows)| rows).sum()
+        tally.groups.into_iter().for_each(|(it, rows)| *self.groups.entry(it).or_default() += rows);
+        self.unplaced.add(&tally.unplaced);
     }
 }
 

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Options;
 use super::reach::Reach;
 use super::rules::AllPaths;
-use super::rules::geometry::Hulls;
+use super::rules::geometry::{Hulls, Purpose};
 use super::rules::scoping::Trees;
 use super::srf_scopes::{SrfScope, SrfScopes};
 use crate::graph::{Document, Fault, Handle, Object, Transmittal};
@@ -21,7 +21,7 @@ pub(super) struct Context<'a> {
     document: &'a Document,
     options: Options,
     reach: Reach,
-    hulls: OnceLock<Hulls>,
+    hulls: [OnceLock<Hulls>; 2],
     srf_scopes: SrfScopes<'a>,
     unset_variables: Variables,
     trees: OnceLock<Trees<'a>>,
@@ -40,7 +40,7 @@ impl<'a> Context<'a> {
             document,
             options,
             reach,
-            hulls: OnceLock::new(),
+            hulls: Default::default(),
             srf_scopes,
             unset_variables: Variables::default(),
             trees: OnceLock::new(),
@@ -83,8 +83,8 @@ impl<'a> Context<'a> {
         &self.unset_variables
     }
 
-    pub fn hulls(&self) -> &Hulls {
-        self.hulls.get_or_init(|| Hulls::new(self))
+    pub fn hulls(&self, purpose: Purpose) -> &Hulls {
+        self.hulls[purpose as usize].get_or_init(|| Hulls::new(self, purpose))
     }
 
     pub fn trees(&self) -> &Trees<'a> {

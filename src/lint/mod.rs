@@ -11,6 +11,7 @@
 //! ```
 
 mod baseline;
+mod by_handle;
 mod context;
 mod driven;
 mod finding;
@@ -27,7 +28,7 @@ mod srf_scopes;
 #[cfg(test)]
 mod testing;
 
-use rayon::prelude::*;
+use std::convert::Infallible;
 
 pub use self::baseline::{Acceptance, Baseline, BaselineError};
 use self::context::Context;
@@ -38,10 +39,17 @@ pub use self::options::{Options, RuleError};
 use self::rule::{Check, ObjectCheck};
 pub use self::rule::{Rule, Severity};
 use crate::graph::{Document, Handle};
+use crate::parallel;
 use crate::schema::Class;
 
 /// Handles in one task.
 const RUN: u32 = 8192;
+
+enum Task {
+    Document(fn(&Context<'_>, &mut Sink)),
+    /// From this handle on.
+    Objects(u32),
+}
 
 /// Every rule, grouped by subject.
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
@@ -53,27 +61,35 @@ pub fn check<'a>(document: &'a Document, options: &Options) -> Findings<'a> {
     let context = Context::new(document, options.clone());
     let checks = checks(options);
     let dispatch = dispatch(&checks);
-    let of_document = checks.into_par_iter().fold(Sink::default, |mut sink, check| {
-        if let Check::Document(check) = check {
-            check(&context, &mut sink);
-        }
-        sink
-    });
     let transmittal = context.transmittal();
     let (count, reach) = (transmittal.handle_count(), context.reach());
-    let of_objects = (0..count).into_par_iter().step_by(RUN as usize).map(|first| {
+    let work = |task| {
         let mut sink = Sink::default();
-        let handles = (first..count.min(first + RUN)).map(Handle);
-        for object in
-            handles.filter(|&it| reach.contains(it)).filter_map(|it| transmittal.object(it))
-        {
-            for check in &dispatch[object.class() as usize] {
-                check(object, &context, &mut sink);
+        match task {
+            Task::Document(check) => check(&context, &mut sink),
+            Task::Objects(first) => {
+                let handles = (first..count.min(first + RUN)).map(Handle);
+                let reached = handles.filter(|&it| reach.contains(it));
+                for object in reached.filter_map(|it| transmittal.object(it)) {
+                    for check in &dispatch[object.class() as usize] {
+                        check(object, &context, &mut sink);
+                    }
+                }
             }
         }
         sink
+    };
+    // The long tasks begin first, so that the short ones can keep every core busy to the end.
+    let of_document = checks.into_iter().filter_map(|check| match *check {
+        Check::Document(check) => Some(Task::Document(check)),
+        _ => None,
     });
-    let sink = of_document.chain(of_objects).reduce(Sink::default, Sink::merge);
+    let tasks = of_document.chain((0..count).step_by(RUN as usize).map(Task::Objects));
+    let mut sink = Sink::default();
+    let Ok(()) = parallel::in_order_within(1, tasks.map(|task| (task, 0)), work, |found| {
+        sink = std::mem::take(&mut sink).merge(found);
+        Ok::<_, Infallible>(())
+    });
     Findings::new(document.transmittal(), sink, context.into_reach(), options)
 }
 

@@ -2,21 +2,22 @@
 
 use glam::DVec3;
 
+use super::by_handle::ByHandle;
 use crate::graph::{Location, Object, Srf, Transmittal};
 use crate::schema::{Class, Role};
 use crate::space::Frame;
 
-const NONE: u32 = u32::MAX;
-
 pub(super) struct SrfScopes<'a> {
     scopes: Vec<SrfScope<'a>>,
-    of_handle: Vec<u32>,
+    of_handle: ByHandle,
 }
 
 /// An Environment Root, Model, Property Grid, Image Anchor or Reference Origin, with its frame.
 pub(super) struct SrfScope<'a> {
     pub owner: Object<'a>,
     pub srf: Srf<'a>,
+    /// The label of that SRF's template, which is slow to look up for each instance.
+    pub template: Option<&'static str>,
     /// `None` if it cannot be placed.
     pub frame: Option<Frame>,
 }
@@ -27,21 +28,21 @@ impl<'a> SrfScopes<'a> {
         let has_frame = |class| {
             matches!(class, EnvironmentRoot | Model | PropertyGrid | ImageAnchor | ReferenceOrigin)
         };
-        let scope =
-            |owner| Srf::of(owner).map(|srf| SrfScope { owner, srf, frame: Frame::new(srf).ok() });
+        let scope = |owner| {
+            let srf = Srf::of(owner)?;
+            Some(SrfScope { owner, srf, template: srf.template(), frame: Frame::new(srf).ok() })
+        };
         let scopes: Vec<_> = transmittal.objects_where(has_frame).filter_map(scope).collect();
 
-        let mut of_handle = vec![NONE; transmittal.handle_count() as usize];
-        (0..)
-            .zip(&scopes)
-            .for_each(|(index, scope)| of_handle[scope.owner.handle().index()] = index);
-        for (index, scope) in (0..).zip(&scopes) {
+        let mut of_handle = ByHandle::new(transmittal, scopes.len());
+        (0..).zip(&scopes).for_each(|(index, scope)| of_handle.set(scope.owner.handle(), index));
+        for (index, scope) in scopes.iter().enumerate() {
             let mut stack = vec![scope.owner];
             while let Some(object) = stack.pop() {
                 for (component, edge) in object.list(Role::Component) {
                     for below in [Some(component), edge.link()].into_iter().flatten() {
-                        if of_handle[below.index()] == NONE {
-                            of_handle[below.index()] = index;
+                        if of_handle.get(below).is_none() {
+                            of_handle.set(below, index);
                             stack.extend(transmittal.object(below));
                         }
                     }
@@ -54,11 +55,15 @@ impl<'a> SrfScopes<'a> {
     /// The nearest scope at or above an object. One that several scopes share has the first.
     #[inline]
     pub fn of(&self, object: Object<'_>) -> Option<&SrfScope<'a>> {
-        self.scopes.get(self.of_handle[object.handle().index()] as usize)
+        self.scopes.get(self.of_handle.get(object.handle())?)
     }
 }
 
 impl SrfScope<'_> {
+    pub fn is_lsr(&self) -> bool {
+        self.template.is_some_and(|template| template.starts_with("LOCAL_SPACE_RECTANGULAR"))
+    }
+
     /// Where a Location is as stored, in metres, before any transformation. `None` if it cannot be
     /// placed, which is another rule's finding.
     #[inline]

@@ -14,8 +14,10 @@
 mod coats;
 mod features;
 mod map;
+mod mesh;
 mod options;
 mod page;
+mod patches;
 mod region;
 mod thinning;
 mod view;
@@ -30,10 +32,10 @@ use self::map::{Map, RegionError};
 pub(crate) use self::options::Size;
 pub use self::options::{Mode, Options};
 use self::page::Page;
-use self::view::{Drawn, Purpose, View};
+use self::view::{Purpose, View};
 use crate::light::points::PointsError;
 use crate::light::{Detail, Filter, FilterError, Lighting, Query};
-use crate::limits::{self, Limit, PastLimit};
+use crate::limits::PastLimit;
 use crate::save::{SaveError, replace_file};
 use crate::wording::Flag;
 
@@ -47,7 +49,7 @@ pub fn map(lighting: &Lighting<'_>, options: &Options) -> Result<Picture, Render
     let checked = options.checked().map_err(|failure| RenderError::new(lighting, failure))?;
     let purpose =
         if checked.perspective.is_some() { Purpose::Eye } else { Purpose::Map(checked.region) };
-    draw(lighting, options, purpose, &limits::MAP_SHAPES, |view, picture| {
+    draw(lighting, options, purpose, |view, picture| {
         Ok(Map::new(view, &checked, picture)?.write(&mut picture.bytes)?)
     })
 }
@@ -59,7 +61,7 @@ pub fn map(lighting: &Lighting<'_>, options: &Options) -> Result<Picture, Render
 pub fn page(lighting: &Lighting<'_>, options: &Options) -> Result<Picture, RenderError> {
     let checked = options.check_for_page().and_then(|()| options.checked());
     let checked = checked.map_err(|failure| RenderError::new(lighting, failure))?;
-    draw(lighting, options, Purpose::Page(checked.region), &limits::PAGE_SHAPES, |view, picture| {
+    draw(lighting, options, Purpose::Page(checked.region), |view, picture| {
         Ok(Page::new(view, options, &checked, picture)?.write(&mut picture.bytes)?)
     })
 }
@@ -68,7 +70,6 @@ fn draw(
     lighting: &Lighting<'_>,
     options: &Options,
     purpose: Purpose,
-    limit: &'static Limit,
     encode: impl FnOnce(&View<'_>, &mut Picture) -> Result<(), Failure>,
 ) -> Result<Picture, RenderError> {
     let failed = |failure| RenderError::new(lighting, failure);
@@ -76,7 +77,7 @@ fn draw(
     let lighting = with_terrain.as_ref().unwrap_or(lighting);
     let filter = Filter::new(lighting, &options.wanted()).map_err(|it| failed(it.into()))?;
     let query = Query::new(lighting, filter, Detail::All);
-    let view = View::new(&query, purpose, limit).map_err(|failure| match failure {
+    let view = View::new(&query, purpose).map_err(|failure| match failure {
         Failure::Empty(_) => RenderError { gaps: query.gaps(), ..failed(failure) },
         _ => failed(failure),
     })?;
@@ -169,8 +170,8 @@ enum Failure {
     #[error("there is no primitive to draw{}", .0.as_ref().map(|why| format!("; {why}")).unwrap_or_default())]
     Empty(Option<String>),
     #[error(
-        "it has {0}; narrow the scene with {below}, {classification} or {model}, or a page with {region}",
- region = Flag::Option("region"),
+        "it has {0}; narrow the scene with {region}, {below}, {classification} or {model}",
+        region = Flag::Option("region"),
         below = Flag::Option("below"),
         classification = Flag::Option("classification"),
         model = Flag::Option("model")

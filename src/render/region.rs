@@ -69,10 +69,19 @@ impl Plot {
         self.meets_around(&bounds::corners(bounds))
     }
 
+    pub fn holds_box(&self, bounds: [DVec3; 2]) -> bool {
+        self.around(&bounds::corners(bounds)).iter().all(|it| it.abs().cmplt(self.half).all())
+    }
+
     fn meets_around(&self, points: &[DVec3]) -> bool {
-        let points = points.iter().map(|&it| self.axes.transpose() * (it - self.centre));
-        let [low, high] = bounds::around(points).map(DVec3::truncate);
+        let [low, high] = self.around(points);
         low.cmple(self.half).all() && high.cmpge(-self.half).all()
+    }
+
+    /// The rectangle around some points, from its centre and along its axes.
+    fn around(&self, points: &[DVec3]) -> [DVec2; 2] {
+        let points = points.iter().map(|&it| self.axes.transpose() * (it - self.centre));
+        bounds::around(points).map(DVec3::truncate)
     }
 
     /// In the scene.

@@ -1,25 +1,21 @@
 //! What a picture shows: the visible geometry of one scene, about its own centre.
 
-use std::ops::Range;
-
-use glam::{DMat3, DVec3};
+use glam::{DAffine3, DMat3, DVec3};
 
 use super::Failure;
 use super::features::Features;
+use super::mesh::{Drawn, PlacedMesh};
 use super::options::Region;
+use super::patches::{self, Patches, Placed};
 use super::region::Plot;
 use super::thinning::Thinning;
 use crate::graph::BasePositionalLight;
 use crate::light::{Light, Query, Row};
-use crate::limits::Limit;
-use crate::scene::{BranchId, Surface};
+use crate::limits;
+use crate::scene::BranchId;
 use crate::schema::Class;
-use crate::space::bounds;
-use crate::space::{Compass, Ray, Shape, Simplex};
+use crate::space::{Compass, Shape, bounds};
 use crate::wording::Flag;
-
-/// The colour of a primitive that has none.
-const GREY: DVec3 = DVec3::splat(0.7);
 
 /// One scene's wanted rows, in metres about their centre: x right or east, y forward or north, z up.
 pub(super) struct View<'l> {
@@ -29,14 +25,12 @@ pub(super) struct View<'l> {
     /// Where the centre is in the scene.
     pub origin: DVec3,
     pub compass: Compass,
-    pub rows: Vec<Drawn<'l>>,
-    pub simplices: Vec<Simplex>,
-    /// The lowest and highest corners of the box around the simplices.
+    pub patches: Patches<'l>,
+    /// The lowest and highest corners of the box around its geometry, or else its features.
     pub bounds: [DVec3; 2],
     /// What its rows all meet, if it is narrowed to a region.
     pub plot: Option<Plot>,
     pub features: Features,
-    thinning: Option<Thinning>,
 }
 
 /// What is being made, and the region that it was given.
@@ -49,179 +43,113 @@ pub(super) enum Purpose {
     Page(Option<Region>),
 }
 
-pub(super) struct Drawn<'l> {
-    pub row: Row<'l>,
-    /// A range of [`View::simplices`].
-    pub simplices: Range<usize>,
-    /// Its diffuse colour.
-    pub colour: [f64; 3],
-    pub ground: Option<Box<Ground>>,
-}
-
-/// What a row has if it is terrain.
-pub(super) struct Ground {
-    /// With all its posts, in the scene.
-    shape: Shape,
-    pub has_colour: bool,
-}
-
 impl<'l> View<'l> {
-    /// The first scene that has a wanted row or, for a map, failing that a wanted feature. `limit`
-    /// is on its triangles, segments and points.
-    pub fn new(
-        query: &'l Query<'l>,
-        purpose: Purpose,
-        limit: &'static Limit,
-    ) -> Result<Self, Failure> {
-        match (Self::of_geometry(query, purpose, limit), purpose) {
+    /// The first scene that has a wanted row or, for a map, failing that a wanted feature.
+    pub fn new(query: &'l Query<'l>, purpose: Purpose) -> Result<Self, Failure> {
+        match (Self::of_geometry(query, purpose), purpose) {
             (Ok(view), Purpose::Map(_)) => {
                 Ok(Self { features: Features::new(query, Some(view.root))?, ..view })
             }
             (Err(Failure::Empty(why)), Purpose::Map(_)) => {
                 let features = Features::new(query, None)?;
                 let why = features.gaps.first().cloned().or(why);
-                Self::of_features(query, features).ok_or(Failure::Empty(why))
+                let root = features.root.ok_or(Failure::Empty(why.clone()))?;
+                let mut patches = Patches::new(query, root, None)?;
+                patches.placed.clear();
+                Self::of_features(query, root, patches, features).ok_or(Failure::Empty(why))
             }
             (view, _) => view,
         }
     }
 
-    fn of_features(query: &'l Query<'l>, features: Features) -> Option<Self> {
-        let (root, [low, high]) = (features.root?, bounds::around(features.points()));
+    fn of_features(
+        query: &'l Query<'l>,
+        root: BranchId,
+        patches: Patches<'l>,
+        features: Features,
+    ) -> Option<Self> {
+        let bounds @ [low, high] = bounds::around(features.points());
         let origin = low.midpoint(high);
         let compass = match features.chart {
             Some(_) => Compass { axes: DMat3::IDENTITY, is_geographic: false },
             None => query.lighting.scene().frame(root).ok()?.compass(origin),
         };
-        let (rows, simplices, plot, thinning) = Default::default();
-        let bounds = [origin; 2];
-        let view = Self {
-            query,
-            root,
-            origin,
-            compass,
-            rows,
-            simplices,
-            bounds,
-            plot,
-            features,
-            thinning,
-        };
+        let view = Self { query, root, origin, compass, patches, bounds, plot: None, features };
         Some(Self {
             bounds: bounds::around(view.features.points().map(|it| view.local(it))),
             ..view
         })
     }
 
-    fn of_geometry(
-        query: &'l Query<'l>,
-        purpose: Purpose,
-        limit: &'static Limit,
-    ) -> Result<Self, Failure> {
-        let lighting = query.lighting;
-        let wanted = || lighting.rows().filter(|row| query.filter.wants_place(row));
-        let visible = Self::visible;
+    fn of_geometry(query: &'l Query<'l>, purpose: Purpose) -> Result<Self, Failure> {
+        let (lighting, scene) = (query.lighting, query.lighting.scene());
+        let is_visible = |row: &Row<'l>| {
+            patches::drawn(scene, row.path, |it| it, None).is_ok_and(|mut it| it.next().is_some())
+        };
         let empty = || {
             Failure::Empty(
                 query.filter.warnings(lighting).next().filter(|_| query.filter.narrows_places()),
             )
         };
-        let first = wanted().find(|row| visible(row).next().is_some()).ok_or_else(empty)?;
-        let root = lighting.scene().first_branch(first.path.branch);
-        let frame = lighting.scene().frame(root).map_err(|_| empty())?;
+        let first = lighting.rows().find(|row| query.filter.wants_place(row) && is_visible(row));
+        let first = first.ok_or_else(empty)?;
+        let root = scene.first_branch(first.path.branch);
+        let frame = scene.frame(root).map_err(|_| empty())?;
         let level = first.shape().map_or(DVec3::ZERO, |shape| shape.bounds()[0]);
-        let (plot, focus) = match purpose {
-            Purpose::Eye => (None, None),
-            Purpose::Map(region) => (None, region.and_then(|it| Plot::new(it, frame, level).ok())),
+        let (plot, focus, limit) = match purpose {
+            Purpose::Eye => (None, None, &limits::MAP_SHAPES),
+            Purpose::Map(region) => {
+                (None, region.and_then(|it| Plot::new(it, frame, level).ok()), &limits::MAP_SHAPES)
+            }
             Purpose::Page(region) => {
                 let plot = region.map(|region| Plot::new(region, frame, level)).transpose()?;
-                (plot, plot)
+                (plot, plot, &limits::PAGE_SHAPES)
             }
         };
-        let is_within =
-            |row: &Row<'l>| plot.is_none_or(|plot| row.shape().is_ok_and(|it| plot.meets(&it)));
-        let wanted = || wanted().filter(|row| row.scene() == first.scene() && is_within(row));
-        limit.admit(wanted().take(limit.size() + 1).count())?;
-        let is_terrain = |row: &Row<'l>| row.primitive().is_a(Class::PropertyGrid);
-        let terrain =
-            lighting.rows().take_while(|_| lighting.scene().post_count() > 0).filter(is_terrain);
-        let terrain = terrain.filter(|row| {
-            row.scene() == first.scene() && query.filter.wants_place(row) && is_within(row)
-        });
-        let terrain: Vec<_> = terrain.filter_map(|row| row.shape().ok()).collect();
-        let thinning = Thinning::new(&terrain, focus, limit.size());
+        let terrain = terrain(query, root).filter(|it| plot.is_none_or(|plot| plot.meets(it)));
+        let thinning = Thinning::new(&terrain.collect::<Vec<_>>(), focus, limit.size());
 
-        let (mut rows, mut simplices) = (Vec::new(), Vec::new());
-        for row in wanted() {
-            let (start, mut colours, mut count) = (simplices.len(), DVec3::ZERO, 0.0);
-            let mut ground = None;
-            for surface in visible(&row) {
-                ground = is_terrain(&row).then(|| {
-                    let has_colour = surface.paint().is_some();
-                    Box::new(Ground { shape: surface.shape.clone(), has_colour })
-                });
-                let Some(surface) = thinned(surface, thinning) else { continue };
-                simplices.extend(surface.shape.simplices());
-                (colours, count) = (colours + surface.diffuse().unwrap_or(GREY), count + 1.0);
-            }
-            limit.admit(simplices.len())?;
-            if count > 0.0 {
-                rows.push(Drawn {
-                    row,
-                    simplices: start..simplices.len(),
-                    colour: (colours / count).into(),
-                    ground,
-                });
-            }
+        let mut patches = Patches::new(query, root, thinning)?;
+        if let Purpose::Page(_) = purpose {
+            plot.inspect(|&plot| patches.narrow(plot));
+            limit
+                .admit(patches.placed.iter().map(|it| patches.size(it).simplices).sum::<usize>())?;
         }
-
-        if rows.is_empty() {
+        if patches.placed.is_empty() {
             return Err(Failure::Empty(Some(format!("none is within {}", Flag::Option("region")))));
         }
-        let [low, high] = bounds::of_simplices(&simplices);
+        let bounds @ [low, high] = patches.bounds(|point| point);
         let (origin, compass) = (low.midpoint(high), frame.compass(low.midpoint(high)));
-        let mut view = Self {
-            query,
-            root,
-            origin,
-            compass,
-            rows,
-            simplices: Vec::new(),
-            bounds: [origin; 2],
-            plot,
-            features: Features::default(),
-            thinning,
-        };
-        view.simplices =
-            simplices.into_iter().map(|simplex| simplex.map(|corner| view.local(corner))).collect();
-        view.bounds = bounds::of_simplices(&view.simplices);
-        Ok(view)
+        let features = Features::default();
+        let view = Self { query, root, origin, compass, patches, bounds, plot, features };
+        Ok(Self { bounds: view.patches.bounds(|point| view.local(point)), ..view })
     }
 
-    /// The surfaces of a row, as they are drawn.
-    pub fn surfaces(&self, drawn: &Drawn<'l>) -> impl Iterator<Item = Surface<'l>> {
-        Self::visible(&drawn.row).filter_map(|surface| thinned(surface, self.thinning))
+    /// How many rows it has.
+    pub fn row_count(&self) -> usize {
+        self.patches.placed.iter().map(|it| self.patches.size(it).primitives).sum()
     }
 
-    /// Where a point that is drawn on a row is in the scene. On thinned terrain it is moved up or
-    /// down to the true ground, which would otherwise shadow it.
-    pub fn on_row(&self, row: usize, point: DVec3) -> DVec3 {
-        let (point, up) = (self.in_scene(point), self.compass.axes.z_axis);
-        let is_moved =
-            self.thinning.is_some_and(|it| it.step > 1) && self.query.lighting.has_shadows();
-        let Some(Ground { shape, .. }) = self.rows[row].ground.as_deref().filter(|_| is_moved)
-        else {
-            return point;
-        };
-        let length = 2.0 * shape.bounds()[0].distance(shape.bounds()[1]);
-        let start = point + up * length / 2.0;
-        let line = Ray { start, along: -up, from: 0.0, to: length, length };
-        shape.first_crossing(&line).map_or(point, |depth| start - up * depth)
+    /// In their order. It makes every mesh.
+    pub fn rows(&self) -> impl Iterator<Item = Drawn<'_>> {
+        self.patches.placed.iter().flat_map(|placed| self.mesh(placed).rows())
     }
 
-    fn visible(row: &Row<'l>) -> impl Iterator<Item = Surface<'l>> + use<'l> {
-        let surfaces = row.placed().surfaces().into_iter().flatten();
-        surfaces.filter(|surface| surface.is_visible() && surface.shape.simplex_count() > 0)
+    pub fn mesh<'v>(&'v self, placed: &'v Placed) -> PlacedMesh<'v> {
+        let (lighting, mesh) = (self.query.lighting, self.patches.mesh(placed));
+        PlacedMesh { lighting, placed, mesh, to_view: self.to_view(placed) }
+    }
+
+    /// Of a box around a patch, in the view.
+    pub fn corners(&self, placed: &Placed) -> [DVec3; 8] {
+        let to_view = self.to_view(placed);
+        bounds::corners(self.patches.size(placed).bounds).map(|it| to_view.transform_point3(it))
+    }
+
+    fn to_view(&self, placed: &Placed) -> DAffine3 {
+        let &DAffine3 { matrix3, translation } = self.patches.to_scene(placed);
+        let matrix3 = self.compass.axes.transpose() * matrix3;
+        DAffine3 { matrix3, translation: self.local(translation) }
     }
 
     /// Where a light stands in the view. An invalid one has no zone, but its location may be sound.
@@ -235,7 +163,9 @@ impl<'l> View<'l> {
 
     /// What the picture lacks: damage, and geometry that cannot be placed.
     pub fn gaps(&self) -> Vec<String> {
-        self.query.lighting.scene().document().damage().chain(self.query.gaps()).collect()
+        let (lighting, scene) = (self.query.lighting, self.query.lighting.scene());
+        let unplaced = self.patches.unplaced.sentences(scene.transmittal());
+        scene.document().damage().chain(lighting.gaps()).chain(unplaced).collect()
     }
 
     /// A point of the scene, in the view.
@@ -274,7 +204,7 @@ impl<'l> View<'l> {
                 other.id()
             )
         });
-        let thinned = self.thinning.and_then(|it| it.warning());
+        let thinned = self.patches.thinning.and_then(|it| it.warning());
         let mut warnings = self.query.warnings();
         if self.features.root.is_some() {
             let of_primitives: Vec<_> = filter.warnings(self.query.lighting).collect();
@@ -284,9 +214,14 @@ impl<'l> View<'l> {
     }
 }
 
-fn thinned(surface: Surface<'_>, thinning: Option<Thinning>) -> Option<Surface<'_>> {
-    match thinning {
-        Some(thinning) => thinning.apply(surface),
-        None => Some(surface),
-    }
+/// The wanted terrain of a scene, with all its posts.
+fn terrain<'l>(query: &'l Query<'l>, root: BranchId) -> impl Iterator<Item = Shape> {
+    let (lighting, scene) = (query.lighting, query.lighting.scene());
+    let hooks = scene.runs().iter().filter(move |run| {
+        let branch = scene.branch(run.branch);
+        branch.object.is_a(Class::PropertyGridHookPoint) && branch.scene == scene.branch(root).scene
+    });
+    let rows =
+        hooks.flat_map(|it| lighting.rows_in(it.first_row..it.first_row + it.primitives.len()));
+    rows.filter(|row| query.filter.wants_place(row)).filter_map(|row| row.shape().ok())
 }

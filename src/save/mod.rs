@@ -120,11 +120,8 @@ impl<'a> Destination<'a> {
                 }
                 files.push((path, content.as_slice()));
             }
-            let staged =
-                files.into_iter().chain([(target.clone(), main)]).map(|(path, content)| {
-                    Staged::write(&RealDisk, &claim, &path, |out| out.write_all(content))
-                });
-            for file in staged.collect::<Result<Vec<_>, _>>()? {
+            let files = files.into_iter().chain([(target.clone(), main)]);
+            for file in Staged::write_all(&RealDisk, &claim, files)? {
                 file.commit()?;
             }
             staged::sync_folder(&target).map_err(Cause::Untidy)

@@ -1,7 +1,7 @@
 //! Writing a file all or nothing: it is made beside its place, synced, and then renamed.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
@@ -57,6 +57,33 @@ impl<'d> Staged<'d> {
         permissions: Option<Permissions>,
         write: impl FnOnce(&mut BufWriter<File>) -> Result<(), E>,
     ) -> Result<Self, E> {
+        let (staged, file) = Self::unsynced(disk, claim, target, permissions, write)?;
+        file.sync_all()?;
+        Ok(staged)
+    }
+
+    /// Writes many, and waits for the disk once.
+    pub fn write_all<'c>(
+        disk: &'d dyn Disk,
+        claim: &'d Claim,
+        files: impl Iterator<Item = (PathBuf, &'c [u8])>,
+    ) -> io::Result<Vec<Self>> {
+        let write = |(target, content): (PathBuf, _)| {
+            let write = |out: &mut BufWriter<File>| out.write_all(content);
+            Ok(Self::unsynced(disk, claim, &target, permissions(&target), write)?.0)
+        };
+        let all = files.map(write).collect::<io::Result<Vec<_>>>()?;
+        sync_files(&all.iter().map(|it| &*it.temporary).collect::<Vec<_>>())?;
+        Ok(all)
+    }
+
+    fn unsynced<E: From<io::Error>>(
+        disk: &'d dyn Disk,
+        claim: &'d Claim,
+        target: &Path,
+        permissions: Option<Permissions>,
+        write: impl FnOnce(&mut BufWriter<File>) -> Result<(), E>,
+    ) -> Result<(Self, File), E> {
         disk.step()?;
         // Unlike tempfile's own way, this leaves a new file's mode to the umask.
         let (file, temporary) = make_beside(claim, target, |path| File::create_new(path))?;
@@ -68,8 +95,8 @@ impl<'d> Staged<'d> {
         let mut out = BufWriter::with_capacity(1 << 16, file);
         write(&mut out)?;
         disk.step()?;
-        out.into_inner().map_err(io::IntoInnerError::into_error)?.sync_all()?;
-        Ok(Self { disk, claim, temporary, target: target.into() })
+        let file = out.into_inner().map_err(io::IntoInnerError::into_error)?;
+        Ok((Self { disk, claim, temporary, target: target.into() }, file))
     }
 
     /// The same content under a second temporary name.
@@ -126,7 +153,8 @@ pub(super) fn folder(file: &Path) -> &Path {
 /// Syncs many files. A disk serves those that wait together in one go, so many threads wait.
 pub(super) fn sync_files(paths: &[impl AsRef<Path> + Sync]) -> io::Result<()> {
     const WAITING: usize = 32;
-    let sync = |path: &_| File::options().write(true).open(path)?.sync_all();
+    // Windows syncs only what is open for writing. Elsewhere a file may be read-only by now.
+    let sync = |path: &_| File::options().read(true).write(cfg!(windows)).open(path)?.sync_all();
     std::thread::scope(|scope| {
         let shares = paths.chunks(paths.len().div_ceil(WAITING).max(1));
         let threads: Vec<_> =

@@ -9,7 +9,18 @@ use crate::schema::Class;
 const DRIVEN: [Class; 4] =
     [Class::LsrTransformationStep, Class::ReferenceVector, Class::ColourData, Class::Location];
 
-/// What leads to those, from the outside in. A search only goes down the list, so it ends.
+/// The Control Links by which a Variable can change a primitive's shape or what passes it.
+pub(crate) const SHAPING_LINKS: [Class; 7] = [
+    Class::ColourIndexControlLink,
+    Class::Lsr3dLocationControlLink,
+    Class::PolygonControlLink,
+    Class::PropertySetIndexControlLink,
+    Class::ReferenceVectorControlLink,
+    Class::TextureCoordinateControlLink,
+    Class::TranslucencyControlLink,
+];
+
+/// What leads to [`DRIVEN`], from the outside in. A search only goes down the list, so it ends.
 const LEVELS: [&[Class]; 5] = [
     &[Class::LightSource, Class::Transformation, Class::Polyhedron],
     &[Class::PrimitiveGeometry],

@@ -14,6 +14,8 @@ use crate::schema::Class;
 const COSTLY: usize = 64;
 
 /// The values of the Variables of one scope. One that is absent is unknown.
+///
+/// Placements with equal values share one, and so what it remembers. Its address tells it apart.
 #[derive(Debug, Default)]
 pub(crate) struct Variables {
     values: Vec<(Handle, f64)>,
@@ -36,7 +38,7 @@ impl FromIterator<(Handle, f64)> for Variables {
 
 impl Variables {
     /// Its values as the key of a map.
-    pub fn bits(&self) -> Vec<(Handle, u64)> {
+    pub(super) fn bits(&self) -> Vec<(Handle, u64)> {
         self.values.iter().map(|&(variable, value)| (variable, value.to_bits())).collect()
     }
 

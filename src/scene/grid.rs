@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DVec3};
 
-use super::{BranchId, Scene, Space};
+use super::Space;
 use crate::graph::{Axis, DataTable, Location, Object, Srf};
 use crate::schema::Class;
 use crate::space::{Cause, Frame};
@@ -27,22 +27,6 @@ struct SpatialAxis {
     origin: f64,
     /// The size of its unit in the frame's.
     scale: f64,
-}
-
-impl<'a> Scene<'a> {
-    /// Each Property Grid on each path, with the branch of its hook point.
-    pub(crate) fn grids(&self) -> impl Iterator<Item = (BranchId, Object<'a>)> {
-        let hooks = (0..).zip(self.branches());
-        let hooks = hooks.filter(|(_, branch)| branch.object.is_a(Class::PropertyGridHookPoint));
-        hooks.flat_map(|(id, hook)| {
-            hook.object.components_of(Class::PropertyGrid).map(move |grid| (id, grid))
-        })
-    }
-
-    /// Places one of [`Self::grids`].
-    pub(crate) fn grid(&self, hook: BranchId, grid: Object<'a>) -> Result<Grid<'a>, Cause> {
-        Grid::at(grid, self.branch(hook).object, self.placement(hook).space()?)
-    }
 }
 
 impl<'a> Grid<'a> {
@@ -117,12 +101,6 @@ impl<'a> Grid<'a> {
     pub fn step(&self, coordinate: usize) -> Option<f64> {
         let axis = self.spatial[coordinate]?;
         Some(axis.scale * self.table.axes[axis.index].step()?)
-    }
-
-    /// Where a coordinate of its frame is in the scene.
-    pub fn point(&self, coordinate: [f64; 3]) -> Result<DVec3, Cause> {
-        let (_, to_scene) = self.hook.as_ref().map_err(Cause::clone)?;
-        Ok(to_scene.transform_point3(self.frame.point_3d(coordinate)?))
     }
 
     /// Where a height in metres over a level coordinate of its frame is in the scene.

@@ -22,7 +22,6 @@ mod control;
 mod curved;
 pub(crate) mod expression;
 mod features;
-#[allow(dead_code)]
 pub(crate) mod grid;
 pub(crate) mod inheritance;
 mod mesh;
@@ -38,6 +37,7 @@ mod surface;
 mod terrain;
 mod texels;
 mod transformation;
+mod unplaced;
 mod warnings;
 
 pub(crate) use appearance::{Appearance, Sides};
@@ -45,6 +45,7 @@ pub use appearance::{Glow, Paint};
 pub use blockers::Blocker;
 pub(crate) use blockers::{Blockers, Hit};
 pub(crate) use classification::QualifiedClassification;
+pub(crate) use control::SHAPING_LINKS;
 pub(crate) use features::{FeatureShape, Place};
 pub(crate) use options::variables_of;
 pub use options::{Options, SceneError};
@@ -61,5 +62,6 @@ pub use surface::{Corner, Surface};
 pub(crate) use terrain::Ground;
 pub(crate) use texels::Texels;
 pub(crate) use transformation::local_4x4;
+pub(crate) use unplaced::Unplaced;
 
 pub use crate::space::Cause;

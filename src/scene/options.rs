@@ -210,16 +210,17 @@ impl Options {
 }
 
 fn variable_named<'n>(typed: &str, names: &'n BTreeSet<Cow<'_, str>>) -> Result<&'n str, Refusal> {
+    if let Some(name) = names.get(typed) {
+        return Ok(name);
+    }
     let folded = typed.to_lowercase();
     let mut alike = names.iter().filter(|name| name.to_lowercase() == folded);
-    match (names.get(typed), alike.next(), alike.next()) {
-        (Some(name), ..) | (None, Some(name), None) => Ok(name),
-        (None, Some(one), Some(other)) => {
+    match (alike.next(), alike.next()) {
+        (Some(name), None) => Ok(name),
+        (Some(one), Some(other)) => {
             Err(Refusal::AmbiguousVariable(typed.into(), one.to_string(), other.to_string()))
         }
-        (None, None, _) => {
-            Err(Refusal::UnknownVariable(typed.into(), DidYouMean::among(names, typed)))
-        }
+        (None, _) => Err(Refusal::UnknownVariable(typed.into(), DidYouMean::among(names, typed))),
     }
 }
 

@@ -3,7 +3,7 @@
 
 use std::cell::LazyCell;
 use std::fmt;
-use std::ops::Range;
+use std::ops::{Index, Range};
 
 use rustc_hash::FxHashMap;
 
@@ -23,25 +23,34 @@ pub(crate) enum Content {
     Both,
 }
 
+pub(super) type OutlineId = u32;
+
 /// What is directly below one object that paths pass through.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Outline<'a> {
-    pub steps: Vec<Step<'a>>,
-    pub lights: Vec<Object<'a>>,
-    pub transformation: Option<Object<'a>>,
+    pub object: Object<'a>,
+    pub steps: Box<[Step]>,
+    pub lights: Box<[Object<'a>]>,
+    pub transformation: Option<Handle>,
     /// What chooses among the steps that are cases.
     pub switch: Option<Box<Switch<'a>>>,
-    /// `None` until everything below is outlined.
-    size: Option<Size>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Step<'a> {
+pub(super) enum Step {
     /// A range of [`Outlines::primitives`].
     Primitives(Range<usize>),
-    Branch(Object<'a>),
+    Branch(OutlineId),
     /// A branch that is taken only where the switch names this position.
-    Case(Object<'a>, usize),
+    Case(OutlineId, usize),
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Progress {
+    Unread,
+    /// It is on the path that is being followed.
+    Open,
+    Measured(Size),
 }
 
 /// What all the paths from an object add up to. Of a switch's cases, the largest counts.
@@ -50,6 +59,8 @@ pub(super) struct Size {
     pub rows: u64,
     pub branches: u64,
     pub lights: u64,
+    /// Model instances and transformations.
+    pub placements: u64,
     pub depth: u64,
 }
 
@@ -63,7 +74,12 @@ pub(crate) struct Gap<'a> {
 #[derive(Debug, Default)]
 pub(super) struct Outlines<'a> {
     content: Content,
-    outlines: FxHashMap<Handle, Outline<'a>>,
+    outlines: Vec<Outline<'a>>,
+    /// These two are needed only while roots are added.
+    ids: FxHashMap<Handle, OutlineId>,
+    progress: Vec<Progress>,
+    /// Whether two paths may pass the same instances on their way to one object.
+    pub has_sharing: bool,
     pub primitives: Vec<Handle>,
     pub gaps: Vec<Gap<'a>>,
     /// Whether terrain is among the primitives.
@@ -77,37 +93,63 @@ impl<'a> Outlines<'a> {
         Self { content, lists_terrain, ..Self::default() }
     }
 
-    /// The outline of an object at or below a root that was added.
-    pub fn of(&self, object: Object<'a>) -> &Outline<'a> {
-        &self.outlines[&object.handle()]
-    }
-
     pub fn has_switches(&self) -> bool {
-        self.outlines.values().any(|outline| outline.switch.is_some())
+        self.outlines.iter().any(|outline| outline.switch.is_some())
     }
 
     /// Outlines all that is selected below `root`. A step that would close a cycle is left out, as a gap.
-    pub fn add(&mut self, root: Object<'a>, selection: &mut Selection<'a>) -> Size {
+    pub fn add(&mut self, root: Object<'a>, selection: &mut Selection<'a>) -> (OutlineId, Size) {
+        let (root, mut steps) = (self.id(root), Vec::new());
         let mut stack = vec![(root, false)];
-        while let Some((object, entered)) = stack.pop() {
+        while let Some((id, entered)) = stack.pop() {
             if entered {
-                self.measure(object);
-            } else if !self.outlines.contains_key(&object.handle()) {
-                self.outlines.insert(object.handle(), Outline::default());
-                let outline = self.outline(object, selection);
-                stack.push((object, true));
-                stack.extend(outline.steps.iter().rev().filter_map(|step| match step {
-                    Step::Branch(branch) | Step::Case(branch, _) => Some((*branch, false)),
+                self.progress[id as usize] = Progress::Measured(self.measure(id));
+            } else if let Progress::Unread = self.progress[id as usize] {
+                self.progress[id as usize] = Progress::Open;
+                self.outlines[id as usize] = self.outline(self[id].object, selection, &mut steps);
+                stack.push((id, true));
+                stack.extend(steps.drain(..).rev().filter_map(|step| match step {
+                    Step::Branch(branch) | Step::Case(branch, _) => Some((branch, false)),
                     Step::Primitives(_) => None,
                 }));
-                self.outlines.insert(object.handle(), outline);
             }
         }
-        self.of(root).size.unwrap_or_default()
+        (root, self.size(root))
     }
 
-    fn outline(&mut self, object: Object<'a>, selection: &mut Selection<'a>) -> Outline<'a> {
-        let mut outline = Outline::default();
+    /// No root can be added after this.
+    pub fn close(&mut self) {
+        (self.ids, self.progress) = Default::default();
+    }
+
+    fn id(&mut self, object: Object<'a>) -> OutlineId {
+        let new = self.outlines.len() as OutlineId;
+        let id = *self.ids.entry(object.handle()).or_insert(new);
+        if id == new {
+            let (steps, lights) = Default::default();
+            self.outlines.push(Outline {
+                object,
+                steps,
+                lights,
+                transformation: None,
+                switch: None,
+            });
+            self.progress.push(Progress::Unread);
+        } else {
+            self.has_sharing |=
+                !matches!(object.class(), Class::GeometryModel | Class::FeatureModel);
+        }
+        id
+    }
+
+    /// It leaves a copy of its steps in `steps`, which must be empty.
+    fn outline(
+        &mut self,
+        object: Object<'a>,
+        selection: &mut Selection<'a>,
+        steps: &mut Vec<Step>,
+    ) -> Outline<'a> {
+        let (mut lights, mut transformation) = (Vec::new(), None);
         let choice = selection.choose(object);
         let is_placeholder = LazyCell::new(|| object.is_placeholder());
         for (position, relation) in object.component_relations().enumerate() {
@@ -123,37 +165,33 @@ impl<'a> Outlines<'a> {
             };
             if self.content.is_primitive(component) {
                 if !(component.class() == Class::Point && *is_placeholder) {
-                    self.primitive(component, &mut outline);
+                    self.primitive(component, steps);
                 }
             } else if self.content.is_branch(component) {
-                let step = match &choice.switch {
-                    Some(switch) if switch.governs(position) => Step::Case(component, position),
-                    _ => Step::Branch(component),
-                };
-                if self.may_enter(object, component) {
-                    outline.steps.push(step);
-                }
+                steps.extend(self.enter(object, component).map(|id| match &choice.switch {
+                    Some(switch) if switch.governs(position) => Step::Case(id, position),
+                    _ => Step::Branch(id),
+                }));
             } else if component.is_a(Class::LightSource) && object.is_a(Class::AggregateGeometry) {
-                outline.lights.push(component);
+                lights.push(component);
             } else if component.is_a(Class::Transformation) {
-                outline.transformation.get_or_insert(component);
+                transformation.get_or_insert(component.handle());
             } else if object.is_a(Class::PropertyGridHookPoint)
                 && let Some(ground) = Ground::of(component)
             {
                 self.post_count = self.post_count.saturating_add(ground.post_count());
                 if self.lists_terrain {
-                    self.primitive(component, &mut outline);
+                    self.primitive(component, steps);
                 }
             }
         }
-        outline.switch = choice.switch.map(Box::new);
         if object.lost_some(Role::Component) {
             self.gap(object, "some of its components are missing from the file");
         }
         if let Some(half) = instanced_class(object) {
             let mut ends = object.associate_relations().map(|relation| relation.to);
             match (object.associate(half), ends.find(|end| end.object().is_none())) {
-                (Some(model), _) => self.branch(object, model, &mut outline),
+                (Some(model), _) => steps.extend(self.enter(object, model).map(Step::Branch)),
                 (None, Some(external)) => {
                     self.gap(object, format_args!("its model {external} is not loaded"))
                 }
@@ -163,47 +201,50 @@ impl<'a> Outlines<'a> {
                 (None, None) => self.gap(object, format_args!("it has no {half}")),
             }
         }
-        outline
+        let (steps, switch) = (steps[..].into(), choice.switch.map(Box::new));
+        Outline { object, steps, lights: lights.into(), transformation, switch }
     }
 
     #[inline]
-    fn primitive(&mut self, primitive: Object<'a>, outline: &mut Outline<'a>) {
+    fn primitive(&mut self, primitive: Object<'a>, steps: &mut Vec<Step>) {
         let index = self.primitives.len();
         self.primitives.push(primitive.handle());
-        match outline.steps.last_mut() {
+        match steps.last_mut() {
             Some(Step::Primitives(range)) => range.end += 1,
-            _ => outline.steps.push(Step::Primitives(index..index + 1)),
+            _ => steps.push(Step::Primitives(index..index + 1)),
         }
         if let Some(nested) = primitive.component(Class::UnionOfPrimitiveGeometry) {
-            self.branch(primitive, nested, outline);
+            steps.extend(self.enter(primitive, nested).map(Step::Branch));
         }
     }
 
-    fn branch(&mut self, owner: Object<'a>, branch: Object<'a>, outline: &mut Outline<'a>) {
-        if self.may_enter(owner, branch) {
-            outline.steps.push(Step::Branch(branch));
-        }
-    }
-
-    fn may_enter(&mut self, owner: Object<'a>, branch: Object<'a>) -> bool {
-        // An outline without a size is still open, so it is on the path that led here.
-        let is_open = self.outlines.get(&branch.handle()).is_some_and(|open| open.size.is_none());
-        if is_open {
+    /// `None` if that would close a cycle.
+    fn enter(&mut self, owner: Object<'a>, branch: Object<'a>) -> Option<OutlineId> {
+        let id = self.id(branch);
+        if let Progress::Open = self.progress[id as usize] {
             self.gap(owner, format_args!("it leads back to {branch}, which contains it"));
+            return None;
         }
-        !is_open
+        Some(id)
     }
 
-    fn measure(&mut self, object: Object<'a>) {
-        let outline = self.of(object);
-        let mut size = Size { rows: 0, branches: 1, lights: outline.lights.len() as u64, depth: 1 };
+    fn size(&self, id: OutlineId) -> Size {
+        match self.progress[id as usize] {
+            Progress::Measured(size) => size,
+            Progress::Unread | Progress::Open => Size::default(),
+        }
+    }
+
+    fn measure(&mut self, id: OutlineId) -> Size {
+        let Outline { object, steps, lights, transformation, .. } = &self[id];
+        let placements = u64::from(transformation.is_some() || instanced_class(*object).is_some());
+        let mut size =
+            Size { rows: 0, branches: 1, lights: lights.len() as u64, placements, depth: 1 };
         let mut largest_case = Size::default();
-        for step in &outline.steps {
+        for step in steps {
             let below = match step {
                 Step::Primitives(range) => Size { rows: range.len() as u64, ..Size::default() },
-                Step::Branch(branch) | Step::Case(branch, _) => {
-                    self.of(*branch).size.unwrap_or_default()
-                }
+                Step::Branch(branch) | Step::Case(branch, _) => self.size(*branch),
             };
             let below = Size { depth: below.depth + 1, ..below };
             match step {
@@ -212,18 +253,27 @@ impl<'a> Outlines<'a> {
             }
         }
         let mut size = size.beside(largest_case);
-        let outline = self.outlines.entry(object.handle()).or_default();
         if size.rows == 0 && object.class() == Class::FeatureModelInstance {
-            let index = self.primitives.len();
-            self.primitives.push(object.handle());
-            outline.steps.push(Step::Primitives(index..index + 1));
+            let (index, itself) = (self.primitives.len(), object.handle());
+            self.outlines[id as usize].steps =
+                steps.iter().cloned().chain([Step::Primitives(index..index + 1)]).collect();
+            self.primitives.push(itself);
             size.rows = 1;
         }
-        outline.size = Some(size);
+        size
     }
 
     fn gap(&mut self, object: Object<'a>, cause: impl fmt::Display) {
         self.gaps.push(Gap { object, cause: cause.to_string() });
+    }
+}
+
+impl<'a> Index<OutlineId> for Outlines<'a> {
+    type Output = Outline<'a>;
+
+    #[inline]
+    fn index(&self, id: OutlineId) -> &Outline<'a> {
+        &self.outlines[id as usize]
     }
 }
 
@@ -233,6 +283,7 @@ impl Size {
             rows: self.rows.max(other.rows),
             branches: self.branches.max(other.branches),
             lights: self.lights.max(other.lights),
+            placements: self.placements.max(other.placements),
             depth: self.depth.max(other.depth),
         }
     }
@@ -242,6 +293,7 @@ impl Size {
             rows: self.rows.saturating_add(other.rows),
             branches: self.branches.saturating_add(other.branches),
             lights: self.lights.saturating_add(other.lights),
+            placements: self.placements.saturating_add(other.placements),
             depth: self.depth.max(other.depth),
         }
     }

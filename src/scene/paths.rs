@@ -11,7 +11,7 @@ use super::classification::Classifications;
 use super::expression::Variables;
 use super::inheritance::HandedDown;
 use super::options::{Refusal, variables_of};
-use super::outline::{Content, Outlines, Size, Step};
+use super::outline::{Content, Outline, OutlineId, Outlines, Size, Step};
 use super::placement::Placements;
 use super::selection::Selection;
 use super::terrain::{Ground, Lattices};
@@ -25,7 +25,7 @@ use crate::space::{Cause, Frame};
 pub(crate) type BranchId = u32;
 
 /// One path to a scene's root, an aggregate, a model instance or a half of a Model.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Branch<'a> {
     pub object: Object<'a>,
     pub parent: Option<BranchId>,
@@ -35,11 +35,19 @@ pub(crate) struct Branch<'a> {
     pub placement: PlacementId,
 }
 
+/// A [`Branch`] as it is stored. Its outline has its object.
+#[derive(Clone, Copy, Debug)]
+struct Stem {
+    outline: OutlineId,
+    parent: Option<BranchId>,
+    scene: u32,
+    placement: PlacementId,
+}
+
 /// One path to a primitive.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Path<'a> {
     /// Its place in depth-first order, through all scenes.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
     pub row: usize,
     pub branch: BranchId,
     pub primitive: Object<'a>,
@@ -47,10 +55,11 @@ pub(crate) struct Path<'a> {
 
 /// Consecutive primitives on one branch.
 #[derive(Debug)]
-struct Run {
-    first_row: usize,
-    branch: BranchId,
-    primitives: Range<usize>,
+pub(crate) struct Run {
+    pub first_row: usize,
+    pub branch: BranchId,
+    /// The same on every path to their aggregate.
+    pub primitives: Range<usize>,
 }
 
 /// The geometry of a document, placed: each Environment Root or Model that [`Options`] choose,
@@ -62,7 +71,7 @@ pub struct Scene<'a> {
     document: &'a Document,
     options: Options,
     roots: Vec<Object<'a>>,
-    branches: Vec<Branch<'a>>,
+    branches: Vec<Stem>,
     row_count: usize,
     placements: Placements<'a>,
     outlines: Outlines<'a>,
@@ -97,21 +106,27 @@ impl<'a> Scene<'a> {
             Selection::new(transmittal, &options.branches).map_err(Refusal::Selection)?;
         let (mut outlines, mut size) =
             (Outlines::new(content, options.has_terrain), Size::default());
+        let mut tops = Vec::new();
         for &root in &roots {
-            size = size.beside(outlines.add(root, &mut selection));
+            let (top, below) = outlines.add(root, &mut selection);
+            tops.push(top);
+            size = size.beside(below);
             check_limits(root, size)?;
             if options.has_terrain {
                 let posts = limits::TERRAIN_POSTS.admit(outlines.post_count);
                 posts.map_err(|past| SceneError::too_large(root, past))?;
             }
         }
+        outlines.close();
+        let placements =
+            Placements::new(roots.len() + size.placements as usize, outlines.has_sharing);
         let mut scene = Self {
             document,
             options: options.clone(),
             roots,
             branches: Vec::with_capacity(size.branches as usize),
             row_count: 0,
-            placements: Placements::default(),
+            placements,
             outlines,
             selection,
             runs: Vec::new(),
@@ -120,8 +135,8 @@ impl<'a> Scene<'a> {
             handed_down: OnceLock::new(),
             lattices: Lattices::default(),
         };
-        for (root, variables) in variables.into_iter().enumerate() {
-            scene.expand(root, variables);
+        for (root, (top, variables)) in (0..).zip(tops.into_iter().zip(variables)) {
+            scene.expand(root, top, variables);
         }
         if scene.outlines.has_switches() {
             scene.forget_cases_not_taken();
@@ -131,7 +146,7 @@ impl<'a> Scene<'a> {
 
     /// Every case of a switch is outlined, but only those that are taken are in a scene.
     fn forget_cases_not_taken(&mut self) {
-        let reached: FxHashSet<_> = self.branches.iter().map(|branch| branch.object).collect();
+        let reached: FxHashSet<_> = self.branches().map(|branch| branch.object).collect();
         let is_reached = |object: Object<'a>| match object.is_a(Class::PrimitiveGeometry) {
             true => object.aggregates().any(|aggregate| reached.contains(&aggregate)),
             false => reached.contains(&object),
@@ -140,12 +155,11 @@ impl<'a> Scene<'a> {
         self.selection.retain(is_reached);
     }
 
-    fn expand(&mut self, scene: usize, variables: Variables) {
-        let object = self.roots[scene];
-        let placement = self.placements.root(object, variables, self.branches.len() as BranchId);
-        let mut stack =
-            vec![(self.branches.len() as BranchId, self.outlines.of(object).steps.iter(), None)];
-        self.branches.push(Branch { object, parent: None, scene: scene as u32, placement });
+    fn expand(&mut self, scene: u32, outline: OutlineId, variables: Variables) {
+        let (object, first) = (self.outlines[outline].object, self.branches.len() as BranchId);
+        let placement = self.placements.root(object, variables, first);
+        let mut stack = vec![(first, self.outlines[outline].steps.iter(), None)];
+        self.branches.push(Stem { outline, parent: None, scene, placement });
 
         while let Some((branch, steps, case)) = stack.last_mut() {
             let branch = *branch;
@@ -159,25 +173,18 @@ impl<'a> Scene<'a> {
                     self.row_count += primitives.len();
                 }
                 Some(&Step::Case(_, position)) if Some(position) != *case => {}
-                Some(&(Step::Branch(object) | Step::Case(object, _))) => {
-                    let (outline, above) =
-                        (self.outlines.of(object), self.branches[branch as usize].placement);
-                    let placement = self.placements.below(
-                        above,
-                        object,
-                        outline.transformation,
-                        self.branches.len() as BranchId,
-                    );
+                Some(&(Step::Branch(outline) | Step::Case(outline, _))) => {
+                    let Outline { object, transformation, ref steps, ref switch, .. } =
+                        self.outlines[outline];
+                    let (id, parent) = (self.branches.len() as BranchId, Some(branch));
+                    let above = self.branches[branch as usize].placement;
+                    let transformation =
+                        transformation.and_then(|it| object.transmittal().object(it));
+                    let placement = self.placements.below(above, object, transformation, id);
                     let variables = &self.placements[placement].variables;
-                    let case = (outline.switch.as_ref())
-                        .and_then(|switch| self.selection.throw(switch, variables));
-                    stack.push((self.branches.len() as BranchId, outline.steps.iter(), case));
-                    self.branches.push(Branch {
-                        object,
-                        parent: Some(branch),
-                        scene: scene as u32,
-                        placement,
-                    });
+                    let case = switch.as_ref().and_then(|it| self.selection.throw(it, variables));
+                    stack.push((id, steps.iter(), case));
+                    self.branches.push(Stem { outline, parent, scene, placement });
                 }
                 None => drop(stack.pop()),
             }
@@ -204,8 +211,15 @@ impl<'a> Scene<'a> {
     }
 
     /// In depth-first order, so a parent comes before its children.
-    pub(crate) fn branches(&self) -> &[Branch<'a>] {
-        &self.branches
+    pub(crate) fn branches(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = Branch<'a>> + ExactSizeIterator + Clone {
+        (0..self.branches.len() as BranchId).map(|branch| self.branch(branch))
+    }
+
+    /// In the order of the rows.
+    pub(crate) fn runs(&self) -> &[Run] {
+        &self.runs
     }
 
     pub(crate) fn row_count(&self) -> usize {
@@ -232,22 +246,23 @@ impl<'a> Scene<'a> {
     }
 
     #[inline]
-    pub(crate) fn branch(&self, branch: BranchId) -> &Branch<'a> {
-        &self.branches[branch as usize]
+    pub(crate) fn branch(&self, branch: BranchId) -> Branch<'a> {
+        let Stem { outline, parent, scene, placement } = self.branches[branch as usize];
+        Branch { object: self.outlines[outline].object, parent, scene, placement }
     }
 
     #[inline]
     pub(crate) fn placement(&self, branch: BranchId) -> &Placement<'a> {
-        self.placement_of(self.branch(branch))
+        &self.placements[self.branches[branch as usize].placement]
     }
 
     #[inline]
-    pub(super) fn placement_of(&self, branch: &Branch<'a>) -> &Placement<'a> {
+    pub(super) fn placement_of(&self, branch: Branch<'a>) -> &Placement<'a> {
         &self.placements[branch.placement]
     }
 
     /// The primitive that a branch is nested in. It is the branch's parent, but no branch itself.
-    pub(super) fn enclosing_primitive(&self, branch: &Branch<'a>) -> Option<Object<'a>> {
+    pub(super) fn enclosing_primitive(&self, branch: Branch<'a>) -> Option<Object<'a>> {
         let parent = self.branch(branch.parent?).object;
         let mut aggregates = branch
             .object
@@ -265,12 +280,12 @@ impl<'a> Scene<'a> {
 
     /// The Light Sources that are components of a branch's object.
     pub(crate) fn lights(&self, branch: BranchId) -> &[Object<'a>] {
-        &self.outlines.of(self.branch(branch).object).lights
+        &self.outlines[self.branches[branch as usize].outline].lights
     }
 
     /// The primitives that are directly on a branch.
     pub(crate) fn primitives_on(&self, branch: BranchId) -> impl Iterator<Item = Object<'a>> {
-        let steps = self.outlines.of(self.branch(branch).object).steps.iter();
+        let steps = self.outlines[self.branches[branch as usize].outline].steps.iter();
         let handles = steps.flat_map(|step| match step {
             Step::Primitives(range) => &self.outlines.primitives[range.clone()],
             Step::Branch(_) | Step::Case(..) => &[],
@@ -292,7 +307,7 @@ impl<'a> Scene<'a> {
     }
 
     /// A branch, and each above it up to the scene's root.
-    pub(crate) fn ancestry(&self, branch: BranchId) -> impl Iterator<Item = &Branch<'a>> {
+    pub(crate) fn ancestry(&self, branch: BranchId) -> impl Iterator<Item = Branch<'a>> {
         std::iter::successors(Some(self.branch(branch)), |branch| Some(self.branch(branch.parent?)))
     }
 
@@ -303,10 +318,10 @@ impl<'a> Scene<'a> {
 
     /// Each scene's root, with each Variable that [`Options::set`] reaches there and its value.
     pub(crate) fn variables(&self) -> impl Iterator<Item = (Object<'a>, Object<'a>, Option<f64>)> {
-        self.branches.iter().filter(|branch| branch.parent.is_none()).flat_map(|root| {
+        self.first_branches().map(|first| self.branch(first)).flat_map(|root| {
             let values = &self.placements[root.placement].variables;
             variables_of(root.object)
-                .map(|variable| (root.object, variable, values.evaluate(variable)))
+                .map(move |variable| (root.object, variable, values.evaluate(variable)))
         })
     }
 

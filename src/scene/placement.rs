@@ -39,12 +39,14 @@ pub(crate) struct Space<'p> {
 }
 
 /// Paths that pass the same instances and transformations share one placement.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Placements<'a> {
     placements: Vec<Placement<'a>>,
-    known: FxHashMap<(PlacementId, Handle), PlacementId>,
+    /// `None` if no two paths can share one.
+    known: Option<FxHashMap<(PlacementId, Handle), PlacementId>>,
     /// By Geometry Model or Feature Model.
     models: FxHashMap<Handle, Arc<ModelScope>>,
+    variables: FxHashMap<Vec<(Handle, u64)>, Arc<Variables>>,
 }
 
 #[derive(Debug)]
@@ -75,6 +77,15 @@ impl<'p> Space<'p> {
     /// A frame as it is stored: nothing transforms it.
     pub fn unplaced(frame: &'p Frame, variables: &'p Variables) -> Self {
         Self { frame, to_scene: &DAffine3::IDENTITY, variables }
+    }
+
+    /// Whether a line can be taken into the frame below its matrix without losing its precision.
+    pub fn is_reversible(self) -> bool {
+        let matrix = self.to_scene.matrix3;
+        let longest = (0..3).map(|axis| matrix.col(axis).length()).fold(0.0, f64::max);
+        self.in_scene(DVec3::ZERO).is_ok()
+            && (1e-9..1e9).contains(&longest)
+            && matrix.determinant().abs() > 1e-9 * longest.powi(3)
     }
 
     /// Where the first Location of `owner` is in the scene.
@@ -119,6 +130,13 @@ impl<'p> Space<'p> {
 }
 
 impl<'a> Placements<'a> {
+    pub fn new(capacity: usize, has_sharing: bool) -> Self {
+        // Paths that share may need far fewer.
+        let placements = Vec::with_capacity(if has_sharing { 0 } else { capacity });
+        let (known, (models, variables)) = (has_sharing.then(Default::default), Default::default());
+        Self { placements, known, models, variables }
+    }
+
     pub fn root(
         &mut self,
         scene: Object<'a>,
@@ -126,13 +144,8 @@ impl<'a> Placements<'a> {
         first_branch: BranchId,
     ) -> PlacementId {
         let frame = frame_of(scene).map(|frame| (frame, DAffine3::IDENTITY));
-        self.push(Placement {
-            instance: None,
-            first_branch,
-            variables: variables.into(),
-            assumed: None,
-            frame,
-        })
+        let variables = self.share(variables);
+        self.push(Placement { instance: None, first_branch, variables, assumed: None, frame })
     }
 
     /// The placement of what is below `object`, which stands in `above`.
@@ -147,10 +160,15 @@ impl<'a> Placements<'a> {
         if half.is_none() && transformation.is_none() {
             return above;
         }
-        if let Some(&known) = self.known.get(&(above, object.handle())) {
-            return known;
+        let new = self.placements.len() as PlacementId;
+        if let Some(known) = &mut self.known {
+            let id = *known.entry((above, object.handle())).or_insert(new);
+            if id != new {
+                return id;
+            }
         }
         let model = half.and_then(|half| object.associate(half)).map(|half| self.model(half));
+        let bound = model.as_ref().map(|it| self.share(it.bind(object, &self[above].variables)));
         let outer = &self[above];
         let frame = outer.frame.clone().and_then(|(frame, to_scene)| {
             Ok((
@@ -161,12 +179,12 @@ impl<'a> Placements<'a> {
         });
         let own = || transformation.and_then(|it| outer.variables.assumed(it)).map(Object::handle);
         let assumed = outer.assumed.or_else(own);
-        let placement = match model {
-            Some(model) => Placement {
+        let placement = match model.zip(bound) {
+            Some((model, variables)) => Placement {
                 instance: Some((object, above)),
                 first_branch,
                 assumed,
-                variables: model.bind(object, &outer.variables).into(),
+                variables,
                 frame: frame.and_then(|(frame, to_scene)| {
                     let inner = model.frame.clone()?;
                     let matrix = model_matrix(&inner, &frame, object, transformation.is_some())?;
@@ -181,9 +199,7 @@ impl<'a> Placements<'a> {
                 frame,
             },
         };
-        let id = self.push(placement);
-        self.known.insert((above, object.handle()), id);
-        id
+        self.push(placement)
     }
 
     /// The model instances of a placement, outermost first.
@@ -206,6 +222,10 @@ impl<'a> Placements<'a> {
             })
         });
         scope.clone()
+    }
+
+    fn share(&mut self, variables: Variables) -> Arc<Variables> {
+        self.variables.entry(variables.bits()).or_insert_with(|| variables.into()).clone()
     }
 
     fn push(&mut self, placement: Placement<'a>) -> PlacementId {

@@ -51,7 +51,7 @@ fn ignored(scene: &Scene<'_>) -> Option<String> {
         })
         .peekable();
     ignored.peek()?;
-    let reached: FxHashSet<_> = scene.branches().iter().map(|branch| branch.object).collect();
+    let reached: FxHashSet<_> = scene.branches().map(|branch| branch.object).collect();
     let mut seen = FxHashSet::default();
     let first = ignored.find(|object| {
         let mut owners: Vec<_> = object.aggregates().collect();

@@ -22,8 +22,9 @@ pub(crate) fn join(one: [DVec3; 2], other: [DVec3; 2]) -> [DVec3; 2] {
     [one[0].min(other[0]), one[1].max(other[1])]
 }
 
+#[inline]
 pub(crate) fn corners(bounds: [DVec3; 2]) -> [DVec3; 8] {
-    std::array::from_fn(|bits| [0, 1, 2].map(|axis| bounds[bits >> axis & 1][axis]).into())
+    std::array::from_fn(|at| DVec3::new(bounds[at & 1].x, bounds[at >> 1 & 1].y, bounds[at >> 2].z))
 }
 
 /// A box around one that is transformed.

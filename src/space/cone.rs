@@ -44,6 +44,15 @@ impl Cone {
         }
     }
 
+    /// The greatest angle between its axis and its edge.
+    pub fn widest_half(&self) -> f64 {
+        match *self {
+            Cone::Empty => 0.0,
+            Cone::Narrow(tangents) => tangents.max_element().atan(),
+            Cone::Wide(halves) => halves.max_element(),
+        }
+    }
+
     /// The tip and the surface count as inside.
     #[inline]
     pub fn contains(&self, point: DVec3) -> bool {

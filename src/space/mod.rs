@@ -3,6 +3,7 @@
 pub(crate) mod bounds;
 mod box_tree;
 mod cone;
+mod ears;
 mod figure;
 mod frame;
 mod lattice;
@@ -10,6 +11,7 @@ pub(crate) mod planar;
 mod ray;
 mod shape;
 mod simplex;
+mod strips;
 mod tree;
 
 use std::fmt;

@@ -1,8 +1,10 @@
 //! Geometry in a plane. A ring is a closed path whose last corner is joined to its first.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use glam::{DVec2, DVec3};
-use rstar::primitives::GeomWithData;
-use rstar::{AABB, RTree, SelectionFunction};
+
+use super::strips::Strips;
 
 pub(crate) type Segment = [DVec2; 2];
 
@@ -100,14 +102,18 @@ pub(crate) fn self_contact(ring: &[DVec2], margin: f64) -> Option<[usize; 2]> {
     if ring.len() <= FEW {
         return contact_among_all_pairs(ring, margin);
     }
-    let ends = |(index, [a, b]): (usize, Segment)| SegmentEnds::new([a.x, a.y, b.x, b.y], index);
-    let tree = RTree::bulk_load(sides(ring).enumerate().map(ends).collect());
+    first_contact(ring, &Strips::new(ring), margin)
+}
+
+/// [`self_contact`], given the ring's strips.
+pub(super) fn first_contact(ring: &[DVec2], strips: &Strips, margin: f64) -> Option<[usize; 2]> {
     sides(ring).enumerate().find_map(|(first, segment)| {
+        let visit = |second| match second > first && sides_meet(ring, [first, second], margin) {
+            true => Break([first, second]),
+            false => Continue(()),
+        };
         // Twice the margin leaves room for rounding.
-        let near =
-            tree.locate_with_selection_function(NearSegment { segment, margin: 2.0 * margin });
-        let later = near.map(|found| found.data).filter(|&second| second > first);
-        later.map(|second| [first, second]).filter(|&pair| sides_meet(ring, pair, margin)).min()
+        strips.near(segment, 2.0 * margin, visit).break_value()
     })
 }
 
@@ -124,32 +130,6 @@ fn sides_meet(ring: &[DVec2], [first, second]: [usize; 2], margin: f64) -> bool 
         (one, other) if second == first + 1 => folds(one, other),
         (one, other) if second + 1 == first + ring.len() => folds(other, one),
         (one, other) => segments_meet(one, other, margin),
-    }
-}
-
-/// A numbered segment as one point in four dimensions. A tree of these keeps the long, slanting
-/// sides of a star or comb apart, whereas their boxes in the plane would all overlap.
-type SegmentEnds = GeomWithData<[f64; 4], usize>;
-
-/// Selects at least the segments that come within a margin of one.
-struct NearSegment {
-    segment: Segment,
-    margin: f64,
-}
-
-impl SelectionFunction<SegmentEnds> for NearSegment {
-    fn should_unpack_parent(&self, envelope: &AABB<[f64; 4]>) -> bool {
-        let Self { segment: [a, b], margin } = *self;
-        let (low, high) = (envelope.lower(), envelope.upper());
-        let boxes = [0, 2].map(|at| [low, high].map(|corner| DVec2::from_slice(&corner[at..]) - a));
-        let along = (b - a).try_normalize().unwrap_or(DVec2::X);
-        // Each segment starts in one box and ends in the other. If both boxes lie beyond our
-        // segment on the same side, none of their segments can come near it.
-        [(along, a.distance(b)), (along.perp(), 0.0)].into_iter().all(|(axis, length)| {
-            let spans = boxes.map(|[low, high]| [low * axis, high * axis]);
-            spans.iter().any(|[p, q]| p.min(*q).element_sum() <= length + margin)
-                && spans.iter().any(|[p, q]| p.max(*q).element_sum() >= -margin)
-        })
     }
 }
 

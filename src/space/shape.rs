@@ -3,15 +3,18 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DMat3, DVec2, DVec3};
 use smallvec::{SmallVec, smallvec};
 
 use super::tree::Tree;
 use super::{Figure, Lattice, Piece, Ray, SEAM, Simplex, shortest};
-use super::{bounds, gap};
+use super::{bounds, ears, gap};
 
 /// Up to this many simplices, looking at each is cheaper than building a tree.
 const FEW: usize = 32;
+
+/// Up to this many corners `earcut` is quick whatever the loop, and it copes with any fault.
+const LONG: usize = 4096;
 
 /// A union of one or more simplices, and what they enclose if it is a solid.
 #[derive(Clone, Debug)]
@@ -156,6 +159,23 @@ impl Shape {
         inverse.is_some_and(|inverse| figure.encloses(inverse * (point - placed.translation)))
     }
 
+    /// Whether [`Self::offset_from`] is at most so long. The first simplex in reach settles that.
+    #[inline]
+    pub fn is_within(&self, point: DVec3, distance: f64) -> bool {
+        if let Body::Few(_) | Body::Many { figure: Some(_), .. } = self.body {
+            return self.offset_from(point).length() <= distance;
+        }
+        let mut is_found = false;
+        self.search(point, |piece| match piece {
+            Piece::Bounds(bounds) => !is_found && gap(bounds, point) <= distance * (1.0 + 1e-9),
+            Piece::Simplex(simplex) => {
+                is_found |= simplex.map(|corner| corner - point).nearest().length() <= distance;
+                true
+            }
+        });
+        is_found
+    }
+
     /// The vector from `point` to the nearest point of the shape.
     #[inline]
     pub fn offset_from(&self, point: DVec3) -> DVec3 {
@@ -227,8 +247,13 @@ pub(crate) fn triangulate(points: &[DVec3], holes: &[usize]) -> SmallVec<[[usize
     }
     let (x, y) = normal.any_orthonormal_pair();
     let flat = (0..points.len()).map(|index| [offset(index).dot(x), offset(index).dot(y)]);
-    let mut corners = Vec::new();
-    earcut::Earcut::new().earcut::<usize>(flat, holes, &mut corners);
+    let long = (holes.is_empty() && count > LONG).then(|| flat.clone().map(DVec2::from));
+    let corners =
+        long.and_then(|ring| ears::clip(&ring.collect::<Vec<_>>())).unwrap_or_else(|| {
+            let mut corners = Vec::new();
+            earcut::Earcut::new().earcut::<usize>(flat, holes, &mut corners);
+            corners
+        });
     let wound = |&[a, b, c]: &[usize; 3]| if turn([a, b, c]) < 0.0 { [a, c, b] } else { [a, b, c] };
     let mut triangles: SmallVec<_> = corners.as_chunks().0.iter().map(wound).collect();
 

@@ -175,6 +175,19 @@ fn an_expression_that_many_lights_share_is_worked_out_once() {
 }
 
 #[test]
+fn an_expression_of_a_model_is_worked_out_once_for_all_its_instances() {
+    let lamp = lit_triangle(&format!("Light Source Control Link {{ {} }}", deep_expression()));
+    let library =
+        format!("Model Library {{ Model(name: \"a\") {{ Geometry Model @m {{ {lamp} }} }} }}");
+    let instances = "Geometry Model Instance { -> @m }\n".repeat(DEEP);
+    scene(&format!("{UNION} {{ {instances} }}"), &library).expect(
+        &["lights IN --summary --format json"],
+        0,
+        "\"unlit\": 12500",
+    );
+}
+
+#[test]
 fn a_star_of_many_corners_is_judged() {
     let corners = 2 * DEEP;
     let vertex = |n: usize| {
@@ -183,7 +196,8 @@ fn a_star_of_many_corners_is_judged() {
         format!("Vertex {{ LSR 3D Location({}, {}, 0) }}\n", radius * cos, radius * sin)
     };
     let star = format!("Polygon {{ {} }}", (0..corners).map(vertex).collect::<String>());
-    scene(&format!("Union Of Primitive Geometry {{ {star} }}"), "").expect(&LINT, 1, "concave");
+    let input = scene(&lit_triangle("").replace(TRIANGLE, &star), "");
+    input.expect(&LINT, 1, "concave").expect(&["lights IN --format json"], 0, "\"lit\": 1");
 }
 
 #[test]

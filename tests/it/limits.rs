@@ -24,7 +24,7 @@ const CASES: [(&str, &[&str]); 16] = [
     ("convert tests/data/view/textured.drm OUT/b.glb --force", &["exported-corners"]),
     ("info OUT/b.glb", &["image-bytes", "imported-image-bytes"]),
     ("info OUT/a.json", &["objects", "cells"]),
-    ("view transmittals/street.drm -o OUT/a.png --size 640", &["map-shapes"]),
+    ("view transmittals/street.drm -o OUT/a.png --size 640", &["map-shapes", "drawn-shapes"]),
     (
         "view transmittals/street.drm -o OUT/a.html",
         &["page-shapes", "page-lights", "page-pairs", "page-scopes"],

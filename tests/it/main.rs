@@ -22,6 +22,7 @@ mod illuminance;
 mod info;
 mod interchange;
 mod json_form;
+mod large;
 mod light_point_reports;
 mod light_points;
 mod lights;

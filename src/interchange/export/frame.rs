@@ -90,11 +90,12 @@ fn extent_centre(scene: Object<'_>, frame: &Frame) -> Option<DVec3> {
 /// Each aggregate is measured once, however often it stands.
 fn geometry_bounds(lighting: &Lighting<'_>, first: BranchId) -> Option<[DVec3; 2]> {
     let (scene, mut known) = (lighting.scene(), FxHashMap::default());
-    let branches = (first..).zip(&scene.branches()[first as usize..]);
+    let branches = (first..scene.branches().len() as BranchId).map(|id| (id, scene.branch(id)));
     let branches = branches.take_while(|(_, branch)| branch.scene == scene.branch(first).scene);
     let boxes = branches.filter_map(|(id, branch)| {
         let space = scene.placement(id).space().ok()?;
-        let key = (branch.object, std::ptr::from_ref(space.frame), space.variables.bits());
+        let key =
+            (branch.object, std::ptr::from_ref(space.frame), std::ptr::from_ref(space.variables));
         let own = known.entry(key).or_insert_with(|| {
             let local = Space { to_scene: &DAffine3::IDENTITY, ..space };
             let shapes = scene

@@ -13,9 +13,10 @@ use super::simplices::TexturedSurface;
 use super::stage::{Material, Mesh, Stage, Submesh, Topology};
 use super::submesh::Corner;
 use super::texture::Textures;
-use crate::graph::{Handle, Object};
+use crate::graph::Object;
 use crate::light::points::Fitting;
 use crate::limits;
+use crate::scene::expression::Variables;
 use crate::scene::{Appearance, BranchId, Ground, Path, Scene, Space, Surface};
 use crate::schema::Class;
 use crate::space::{Cause, Frame};
@@ -26,7 +27,7 @@ const TERRAIN_TILE: usize = 250;
 /// All that an aggregate's meshes depend on: it, its inherited look, what its light points
 /// inherit, its frame, the bits of the matrix out of that, and those of its Variables.
 type Recipe<'l> =
-    (Object<'l>, Appearance, Vec<Object<'l>>, *const Frame, [u64; 12], Vec<(Handle, u64)>);
+    (Object<'l>, Appearance, Vec<Object<'l>>, *const Frame, [u64; 12], *const Variables);
 
 #[derive(Default)]
 struct Batch {
@@ -91,8 +92,14 @@ impl<'l> Meshes<'l> {
         let matrix = space.to_scene.to_cols_array().map(f64::to_bits);
         let glow = self.keeps_light_points.then(|| light_points::inherited(scene, branch));
         let frame = std::ptr::from_ref(space.frame);
-        let recipe =
-            (object, look, glow.unwrap_or_default(), frame, matrix, space.variables.bits());
+        let recipe = (
+            object,
+            look,
+            glow.unwrap_or_default(),
+            frame,
+            matrix,
+            std::ptr::from_ref(space.variables),
+        );
         if !self.made.contains_key(&recipe) {
             let (mut cells, mut meshes) = (Cells::default(), Vec::new());
             for primitive in scene.primitives_on(branch) {

@@ -274,7 +274,7 @@ impl Omissions {
     pub fn losses(mut self, scene: &Scene<'_>, lights: &[StagedLight<'_>]) -> Vec<Loss> {
         let transmittal = scene.transmittal();
         // A Model stands for itself in a scene of its own, and for its Geometry Model elsewhere.
-        let branches = scene.branches().iter().map(|branch| branch.object);
+        let branches = scene.branches().map(|branch| branch.object);
         let models = branches.clone().filter(|it| it.is_a(Class::GeometryModel));
         (transmittal.objects_of(Class::TransmittalRoot))
             .chain(branches)

@@ -14,7 +14,7 @@ const CHOOSERS: [Class; 6] = [
     Class::TimeRelatedGeometry,
 ];
 
-/// For each branch, the innermost choice that it depends on.
+/// For each branch, the innermost choice that it depends on. It is empty if there is none.
 pub(super) struct Alternatives(Vec<Option<Choice>>);
 
 #[derive(Clone, Copy)]
@@ -25,6 +25,9 @@ struct Choice {
 
 impl Alternatives {
     pub fn new(scene: &Scene<'_>) -> Self {
+        if !scene.transmittal().classes().has(&CHOOSERS) {
+            return Self(Vec::new());
+        }
         let mut choices: Vec<Option<Choice>> = Vec::with_capacity(scene.branches().len());
         for (chosen, branch) in (0..).zip(scene.branches()) {
             choices.push(branch.parent.and_then(|chooser| {
@@ -36,7 +39,7 @@ impl Alternatives {
     }
 
     fn of(&self, branch: BranchId) -> Option<Choice> {
-        self.0[branch as usize]
+        *self.0.get(branch as usize)?
     }
 
     /// Whether two branches can be shown at once.

@@ -7,6 +7,7 @@
 
 mod alternatives;
 mod duplicates;
+mod evidence;
 mod rows;
 mod switches;
 #[cfg(test)]
@@ -16,7 +17,7 @@ mod unknowns;
 use rustc_hash::FxHashMap;
 
 use self::alternatives::Alternatives;
-use self::rows::Evidence;
+use self::evidence::Evidence;
 use self::switches::Switches;
 use self::unknowns::Unknowns;
 use crate::graph::{Document, LightSource, Object};
@@ -50,18 +51,23 @@ pub(super) enum Mistake<'a> {
 /// The mistakes of a document's scenes. It uses all cores.
 pub(super) fn survey(document: &Document, budget: usize) -> Vec<Mistake<'_>> {
     let Some(unknowns) = Unknowns::of(document.transmittal()) else { return Vec::new() };
-    let lighting = match Lighting::new(document, &Options::default()) {
-        Ok(lighting) => lighting,
-        Err(refusal) => {
-            let root = document.transmittal().root();
-            return root.map(|root| Mistake::TooLarge { root, refusal }).into_iter().collect();
-        }
-    };
+    mistakes(document, unknowns, budget).unwrap_or_else(|refusal| {
+        let root = document.transmittal().root();
+        root.map(|root| Mistake::TooLarge { root, refusal }).into_iter().collect()
+    })
+}
+
+fn mistakes(
+    document: &Document,
+    unknowns: Unknowns,
+    budget: usize,
+) -> Result<Vec<Mistake<'_>>, SceneError> {
+    let lighting = Lighting::for_counting(document, &Options::default())?;
     if lighting.lights().is_empty() {
-        return Vec::new();
+        return Ok(Vec::new());
     }
     let survey = Survey::new(&lighting, unknowns);
-    let evidence = survey.examine_rows(budget);
+    let evidence = survey.examine_rows(budget)?;
     let mut mistakes = survey.judge_sources(&evidence);
     mistakes.extend(survey.duplicates());
     mistakes.extend(evidence.most_lit().map(|(scene, primitive, lights)| Mistake::OverBudget {
@@ -69,7 +75,7 @@ pub(super) fn survey(document: &Document, budget: usize) -> Vec<Mistake<'_>> {
         primitive,
         lights,
     }));
-    mistakes
+    Ok(mistakes)
 }
 
 struct Survey<'l, 'a> {

@@ -1,85 +1,42 @@
 //! The one pass over the rows. It makes an exact test only where that could change a verdict.
 
-use std::collections::BTreeMap;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
 
 use rayon::prelude::*;
 
 use super::Survey;
+use super::evidence::{Darkness, Evidence, OrderedEvidence, SharedEvidence, rank, set};
 use super::switches::Settings;
-use crate::graph::Object;
-use crate::light::{Candidate, Scopes};
-use crate::scene::{BranchId, Path};
+use crate::light::{Candidate, Candidates};
+use crate::limits;
+use crate::scene::{BranchId, Path, SceneError};
 use crate::space::Shape;
 
 /// Rows in one task.
 const CHUNK: usize = 1024;
 
-const NO_LIGHT: usize = usize::MAX;
-
-/// What the rows show. A Light Source is identified by the index of its first light.
-pub(super) struct Evidence<'a> {
-    shared: SharedEvidence,
-    ordered: OrderedEvidence<'a>,
-}
-
-/// Shared between threads. Each value only rises or only falls, so the order of the rows does not
-/// matter.
-struct SharedEvidence {
-    /// By Light Source, whether it affects a row in some state.
-    useful: Vec<AtomicBool>,
-    /// By Light Source, the first that always overrides it where it reaches.
-    overridden: Vec<AtomicUsize>,
-    /// By scope, whether it has a row of its own.
-    has_rows: Vec<AtomicBool>,
-    /// By scope, whether it has geometry that might be anywhere.
-    has_unplaced: Vec<AtomicBool>,
-    /// By scene, the most lights on a row so far, or one more than the budget.
-    most_lights: Vec<AtomicUsize>,
-}
-
-/// What a run of rows shows. Runs are merged in order, because findings name the first row.
-#[derive(Default)]
-struct OrderedEvidence<'a> {
-    /// By overriding Light Source.
-    darkness: BTreeMap<usize, Darkness<'a>>,
-    /// By scene, the first primitive with the most lights, and how many.
-    most_lit: BTreeMap<usize, (Object<'a>, usize)>,
-}
-
-/// The rows that an override leaves unlit.
-pub(super) struct Darkness<'a> {
-    pub rows: usize,
-    pub first: Object<'a>,
-    /// A light that would have lit the first.
-    pub lost: usize,
-}
-
 impl<'a> Survey<'_, 'a> {
-    pub(super) fn examine_rows(&self, budget: usize) -> Evidence<'a> {
-        let scene = self.lighting.scene();
-        let flags = |count| (0..count).map(|_| AtomicBool::new(false)).collect();
-        let numbers = |count, value| (0..count).map(|_| AtomicUsize::new(value)).collect();
-        let shared = SharedEvidence {
-            useful: flags(self.first_of_source.len()),
-            overridden: numbers(self.first_of_source.len(), NO_LIGHT),
-            has_rows: flags(self.scopes.all().len()),
-            has_unplaced: flags(self.scopes.all().len()),
-            most_lights: numbers(scene.roots().len(), budget.saturating_add(1)),
-        };
+    pub(super) fn examine_rows(&self, budget: usize) -> Result<Evidence<'a>, SceneError> {
+        let (scene, lights) = (self.lighting.scene(), self.first_of_source.len());
+        let shared =
+            SharedEvidence::new(lights, self.scopes.all().len(), scene.roots().len(), budget);
         self.unknowns.gaps.iter().for_each(|&gap| set(&shared.has_unplaced[self.scopes.of(gap)]));
         let chunk = |start: usize| {
-            let (mut ordered, mut candidates) = (OrderedEvidence::default(), Vec::new());
+            let (mut ordered, mut candidates) = Default::default();
             for path in scene.rows(start..scene.row_count().min(start + CHUNK)) {
-                self.examine(path, &shared, &mut ordered, &mut candidates);
+                self.examine(path, &shared, &mut ordered, &mut candidates)?;
             }
-            ordered
+            Ok::<_, SceneError>(ordered)
         };
         let starts = (0..scene.row_count()).into_par_iter().step_by(CHUNK);
         let ordered =
-            starts.map(chunk).reduce(OrderedEvidence::default, OrderedEvidence::followed_by);
-        Evidence { shared, ordered }
+            starts.map(chunk).try_reduce(OrderedEvidence::default, |a, b| Ok(a.followed_by(b)))?;
+        for (group, &overrider) in &ordered.groups {
+            for &light in self.scopes.members(group) {
+                shared.note_reach(self.first_of_source[light], overrider);
+            }
+        }
+        Ok(Evidence { shared, ordered })
     }
 
     fn examine(
@@ -87,49 +44,70 @@ impl<'a> Survey<'_, 'a> {
         path: Path<'a>,
         shared: &SharedEvidence,
         ordered: &mut OrderedEvidence<'a>,
-        candidates: &mut Vec<Candidate>,
-    ) {
+        candidates: &mut Candidates,
+    ) -> Result<(), SceneError> {
         let (branch, scope) = (path.branch, self.scopes.of(path.branch));
         set(&shared.has_rows[scope]);
         let space = self.lighting.scene().placement(branch).space();
         let Ok(shape) = space.and_then(|space| space.shape(path.primitive)) else {
-            return set(&shared.has_unplaced[scope]);
+            set(&shared.has_unplaced[scope]);
+            return Ok(());
         };
         self.scopes.candidates_with_overridden(branch, shape.bounds(), candidates);
 
-        for candidate in &*candidates {
-            let source = self.first_of_source[candidate.light];
-            if !shared.useful[source].load(Relaxed) && self.reaches(candidate, &shape) {
-                match candidate.overriders.certain {
-                    Some(by) => {
-                        _ = shared.overridden[source].fetch_min(self.first_of_source[by], Relaxed)
-                    }
-                    None => set(&shared.useful[source]),
-                }
+        let source = |light: usize| self.first_of_source[light];
+        let mut in_effect = 0;
+        for it in &candidates.singles {
+            in_effect += usize::from(it.overriders.certain.is_none());
+            if !shared.is_useful(source(it.light)) && self.reaches(it, &shape) {
+                shared.note_reach(source(it.light), it.overriders.certain.map(source));
             }
+        }
+        for (group, overriders) in &candidates.groups {
+            in_effect += if overriders.certain.is_none() { group.len() } else { 0 };
+            ordered.note_group(group.clone(), overriders.certain.map(source));
         }
 
         if self.unknowns.moves(branch) {
             set(&shared.has_unplaced[scope]);
-        } else if let Some((by, lost)) = self.darkening_override(branch, &shape, candidates) {
-            ordered.note_darkness(
-                self.first_of_source[by],
-                Darkness { rows: 1, first: path.primitive, lost },
-            );
+        } else if self.may_be_darkened(scope, &shape, candidates) {
+            self.ungroup(branch, shared, candidates)?;
+            if let Some((by, lost)) = self.darkening_override(branch, &shape, &candidates.singles) {
+                let darkness = Darkness { rows: 1, first: path.primitive, lost };
+                ordered.note_darkness(source(by), darkness);
+            }
         }
 
-        let scene = self.scopes.all()[scope].scene;
-        let least = shared.most_lights[scene].load(Relaxed);
-        if candidates.len() >= least {
-            candidates.retain(|it| it.overriders.certain.is_none() && self.reaches(it, &shape));
-        }
-        if candidates.len() >= least {
-            let lights = self.most_at_once(branch, candidates);
-            if lights >= least {
-                shared.most_lights[scene].fetch_max(lights, Relaxed);
+        let (scene, rank) = (self.scopes.all()[scope].scene, |it| rank(it, path.row / CHUNK));
+        let is_worst = |lights: usize| rank(lights) > shared.worst[scene].load(Relaxed);
+        if is_worst(in_effect) {
+            self.ungroup(branch, shared, candidates)?;
+            let singles = &mut candidates.singles;
+            singles.retain(|it| it.overriders.certain.is_none() && self.reaches(it, &shape));
+            let lights = is_worst(singles.len()).then(|| self.most_at_once(branch, singles));
+            if let Some(lights) = lights.filter(|&lights| is_worst(lights)) {
+                shared.worst[scene].fetch_max(rank(lights), Relaxed);
                 ordered.note_most_lit(scene, (path.primitive, lights));
             }
         }
+        Ok(())
+    }
+
+    /// The lighting was admitted with each group as one, so this work is admitted as it is done.
+    fn ungroup(
+        &self,
+        branch: BranchId,
+        shared: &SharedEvidence,
+        candidates: &mut Candidates,
+    ) -> Result<(), SceneError> {
+        let more: u64 = candidates.groups.iter().map(|(group, _)| group.len() as u64).sum();
+        if more > 0 {
+            let (scene, before) = (self.lighting.scene(), shared.listed.fetch_add(more, Relaxed));
+            limits::admit_sharing(before + more, scene.transmittal().handle_count())
+                .map_err(|past| SceneError::too_large(scene.root(branch), past))?;
+        }
+        self.scopes.ungroup(candidates);
+        Ok(())
     }
 
     fn reaches(&self, candidate: &Candidate, shape: &Shape) -> bool {
@@ -137,35 +115,38 @@ impl<'a> Survey<'_, 'a> {
         emitter.as_ref().is_ok_and(|emitter| emitter.reaches(shape))
     }
 
-    /// The branch that must be shown for a candidate to be there.
-    fn origin(&self, candidate: &Candidate) -> BranchId {
-        let own = self.lighting.lights()[candidate.light].branch;
-        self.scopes.all()[candidate.scope].branch.unwrap_or(own)
+    /// The branch that must be shown for a candidate to be there, as seen from a row's branch.
+    fn origin(&self, candidate: &Candidate, from: BranchId) -> BranchId {
+        let light = &self.lighting.lights()[candidate.light];
+        let lowest = self.scopes.ancestry(self.scopes.of(from)).find(|it| it.scope.has(light));
+        lowest.and_then(|it| it.scope.branch).unwrap_or(light.branch)
     }
 
-    /// If an override leaves a row unlit: the overriding light, and one that it takes away.
+    /// Whether a row meets an override, and surely has no light that escapes it.
+    fn may_be_darkened(&self, scope: usize, shape: &Shape, candidates: &Candidates) -> bool {
+        let Candidates { singles, groups } = candidates;
+        let escapes = |it: &Candidate| it.overriders.possible.is_none();
+        let meets_override = !groups.is_empty() || !singles.iter().all(escapes);
+        meets_override
+            && groups.iter().all(|(_, overriders)| overriders.possible.is_some())
+            && !self.unknowns.has_unplaced_light(scope)
+            && !self.unknowns.is_incomplete(self.scopes.all()[scope].scene)
+            && !singles.iter().any(|it| escapes(it) && self.reaches(it, shape))
+    }
+
+    /// The overriding light that leaves such a row unlit, and one that it takes away.
     fn darkening_override(
         &self,
         branch: BranchId,
         shape: &Shape,
         candidates: &[Candidate],
     ) -> Option<(usize, usize)> {
-        let scope = self.scopes.of(branch);
-        if candidates.iter().all(|it| it.overriders.possible.is_none())
-            || self.unknowns.has_unplaced_light(scope)
-            || self.unknowns.is_incomplete(self.scopes.all()[scope].scene)
-            || candidates
-                .iter()
-                .any(|it| it.overriders.possible.is_none() && self.reaches(it, shape))
-        {
-            return None;
-        }
         candidates.iter().find_map(|candidate| {
             let (by, light) =
                 (candidate.overriders.possible?, &self.lighting.lights()[candidate.light]);
             let is_lost = light.can_shine()
                 && !light.is_black()
-                && self.alternatives.coexist(branch, self.origin(candidate))
+                && self.alternatives.coexist(branch, self.origin(candidate, branch))
                 && self.reaches(candidate, shape);
             // Lights that are never on together take nothing from each other.
             let on = |light: usize| self.switches.on(&self.lighting.lights()[light]);
@@ -183,7 +164,7 @@ impl<'a> Survey<'_, 'a> {
             let overriders = below.flat_map(|it| it.scope.overriding(light.kind()));
             overriders.fold(self.switches.on(light), |on, &by| on & !self.switches.on(&lights[by]))
         };
-        let shown = candidates.iter().map(|it| (self.origin(it), in_effect(it)));
+        let shown = candidates.iter().map(|it| (self.origin(it, branch), in_effect(it)));
         let shown: Vec<_> = shown.filter(|it| self.alternatives.coexist(branch, it.0)).collect();
         let count = |setting: u32| {
             let on = shown.iter().filter(|(_, on)| on >> setting & 1 == 1);
@@ -191,69 +172,5 @@ impl<'a> Survey<'_, 'a> {
         };
         let is_switched = shown.iter().any(|(_, on)| ![0, Settings::MAX].contains(on));
         (0..if is_switched { Settings::BITS } else { 1 }).map(count).max().unwrap_or(0)
-    }
-}
-
-/// It reads first, because a write would take the cache line away from the other threads.
-fn set(flag: &AtomicBool) {
-    if !flag.load(Relaxed) {
-        flag.store(true, Relaxed);
-    }
-}
-
-impl<'a> OrderedEvidence<'a> {
-    fn note_darkness(&mut self, by: usize, darkness: Darkness<'a>) {
-        self.darkness.entry(by).and_modify(|known| known.rows += darkness.rows).or_insert(darkness);
-    }
-
-    fn note_most_lit(&mut self, scene: usize, lit: (Object<'a>, usize)) {
-        let worst = self.most_lit.entry(scene).or_insert(lit);
-        if lit.1 > worst.1 {
-            *worst = lit;
-        }
-    }
-
-    fn followed_by(mut self, later: Self) -> Self {
-        later.darkness.into_iter().for_each(|(by, darkness)| self.note_darkness(by, darkness));
-        later.most_lit.into_iter().for_each(|(scene, lit)| self.note_most_lit(scene, lit));
-        self
-    }
-}
-
-impl<'a> Evidence<'a> {
-    /// Whether a Light Source's zone meets a primitive in its scope, overridden or not.
-    pub fn reaches(&self, source: usize) -> bool {
-        self.shared.useful[source].load(Relaxed) || self.always_overridden_by(source).is_some()
-    }
-
-    pub fn always_overridden_by(&self, source: usize) -> Option<usize> {
-        let by = self.shared.overridden[source].load(Relaxed);
-        (by != NO_LIGHT && !self.shared.useful[source].load(Relaxed)).then_some(by)
-    }
-
-    pub fn darkness(&self, source: usize) -> Option<&Darkness<'a>> {
-        self.ordered.darkness.get(&source)
-    }
-
-    /// Each scene that is over budget, its worst primitive, and that one's lights.
-    pub fn most_lit(&self) -> impl Iterator<Item = (usize, Object<'a>, usize)> {
-        self.ordered
-            .most_lit
-            .iter()
-            .map(|(&scene, &(primitive, lights))| (scene, primitive, lights))
-    }
-
-    /// By scope: whether there are rows at or below it, and whether there is unplaced geometry.
-    pub fn geometry_below(&self, scopes: &Scopes) -> (Vec<bool>, Vec<bool>) {
-        let upward = |flags: &[AtomicBool]| {
-            let mut flags: Vec<_> = flags.iter().map(|flag| flag.load(Relaxed)).collect();
-            for (index, scope) in scopes.all().iter().enumerate().rev() {
-                if let Some(parent) = scope.parent {
-                    flags[parent] |= flags[index];
-                }
-            }
-            flags
-        };
-        (upward(&self.shared.has_rows), upward(&self.shared.has_unplaced))
     }
 }

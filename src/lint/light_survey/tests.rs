@@ -51,9 +51,10 @@ proptest! {
         let scopes = lighting.scopes_over_states(|light| light.shines());
         let surviving = |survives: fn(&Candidate) -> bool| -> Rows {
             let of_row = |row: crate::light::Row| {
-                let (shape, mut candidates) = (row.shape().unwrap(), Vec::new());
+                let (shape, mut candidates) = (row.shape().unwrap(), Default::default());
                 scopes.candidates_with_overridden(row.path.branch, shape.bounds(), &mut candidates);
-                let mut lamps: Vec<_> = (candidates.into_iter().filter(survives))
+                scopes.ungroup(&mut candidates);
+                let mut lamps: Vec<_> = (candidates.singles.into_iter().filter(survives))
                     .map(|it| &lighting.lights()[it.light])
                     .filter(|it| it.can_shine() && it.emitter.as_ref().unwrap().reaches(&shape))
                     .map(|it| handles.iter().position(|&lamp| lamp == it.source().handle()).unwrap())

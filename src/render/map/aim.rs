@@ -133,10 +133,9 @@ impl Stand {
         let needed = |point: &DVec3| self.needed(camera, *point);
         let of_points = seen.iter().map(needed).filter(|&it| it <= half_width(CHOSEN[1]));
         // A lone point in the middle says nothing of how much to show.
-        let half =
-            Some(of_points.fold(0.0, f64::max)).filter(|&it| it > 1e-9).unwrap_or_else(|| {
-                view.simplices.iter().flat_map(|it| it.corners()).map(needed).fold(0.0, f64::max)
-            });
+        let half = Some(of_points.fold(0.0, f64::max))
+            .filter(|&it| it > 1e-9)
+            .unwrap_or_else(|| view.patches.greatest(|point| needed(&view.local(point))).max(0.0));
         let fov = (2.0 * (half / FILL).atan().to_degrees()).clamp(CHOSEN[0], CHOSEN[1]);
         format!("{fov:.1e}").parse().unwrap_or(fov)
     }

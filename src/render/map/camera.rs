@@ -36,6 +36,10 @@ impl Camera {
         self.axes.z_axis.dot(point - self.eye)
     }
 
+    pub fn is_ahead(&self, point: DVec3) -> bool {
+        self.depth(point) >= NEAR
+    }
+
     /// In pixels right and down from the middle of the plot.
     pub fn offset(&self, point: DVec3) -> DVec2 {
         self.divided(point).truncate() * self.focal_length
@@ -53,7 +57,7 @@ impl Camera {
 
     /// The part of a simplex that is ahead of the eye. That of a triangle may have four corners.
     pub fn ahead(&self, simplex: &Simplex) -> [Option<Simplex>; 2] {
-        let is_ahead = |point: &DVec3| self.depth(*point) >= NEAR;
+        let is_ahead = |point: &DVec3| self.is_ahead(*point);
         // Always from the end that is kept, so that neighbours cut a shared edge at one point.
         let cut = |kept: DVec3, lost: DVec3| {
             kept.lerp(lost, (self.depth(kept) - NEAR) / (self.depth(kept) - self.depth(lost)))

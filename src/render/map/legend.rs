@@ -118,7 +118,8 @@ fn caption(view: &View<'_>, cut: Option<f64>) -> String {
         let Setting { name, value } = Setting::new(variable, value);
         Some(format!("{name}={}", value?))
     });
-    let sizes = [Count(view.rows.len(), "primitive"), Count(view.features.shapes.len(), "feature")];
+    let sizes =
+        [Count(view.row_count(), "primitive"), Count(view.features.shapes.len(), "feature")];
     let sizes = sizes.into_iter().filter(|it| it.0 > 0).map(|it| it.to_string());
     let angles = view.features.chart.map(|_| {
         let [low, high] = view.bounds.map(|it| view.in_scene(it).to_array().map(Rounded));

@@ -4,9 +4,8 @@ use super::canvas::{Canvas, Colour, rgb};
 use super::plan::Plan;
 use super::raster::{self, Band, Mark, SAMPLES};
 use super::shade::{VOID, unlit};
-use super::textures::Textures;
+use super::shown::Shown;
 use crate::light::illuminance::{Meter, Site};
-use crate::render::View;
 
 /// From the inferno scale, the darkest first. The first is for all light below the lowest level.
 pub(super) const COLOURS: [Colour; 10] = [
@@ -43,14 +42,14 @@ struct Pixel {
 }
 
 pub(super) fn paint<'l>(
-    view: &View<'l>,
-    textures: &Textures,
+    shown: &'l Shown<'l>,
     plan: Plan,
     meter: &Meter<'l>,
     top: Option<f64>,
 ) -> (Canvas, Levels) {
+    let view = shown.view;
     // Rays are dear, so only one sample of a pixel is measured.
-    let measure = |band: Band| {
+    let measure = |band: Band<'l>| {
         let mut pixels = vec![Pixel::default(); band.hits.len() / SAMPLES];
         let (mut measured, mut sites) = (Vec::new(), Vec::new());
         for (at, hit) in band.hits.iter().enumerate() {
@@ -61,9 +60,9 @@ pub(super) fn paint<'l>(
                 Some((_, Mark::Stroke | Mark::Rim)) => pixel.strokes += 1,
                 Some(_) if pixel.lux.is_some() => {}
                 Some((hit, Mark::Surface(normal))) => {
-                    let (path, normal) = (view.rows[hit.row].row.path, view.compass.axes * normal);
+                    let (path, normal) = (hit.row().path, view.compass.axes * normal);
                     let site = Site {
-                        point: view.on_row(hit.row, hit.point),
+                        point: hit.in_scene(view),
                         normal,
                         branch: path.branch,
                         path: Some(path),
@@ -80,7 +79,7 @@ pub(super) fn paint<'l>(
         }
         pixels
     };
-    let pixels = raster::bands(view, textures, plan, measure).concat();
+    let pixels = raster::bands(shown, plan, measure).concat();
     let levels = Levels::up_to(top.unwrap_or_else(|| brightest(&pixels)));
 
     let band = |at: usize| pixels.get(at).and_then(|pixel| Some(levels.band(pixel.lux?.into())));

@@ -12,9 +12,9 @@ mod points;
 mod raster;
 mod relief;
 mod shade;
+mod shown;
 mod sight;
 mod sketch;
-mod textures;
 
 use std::io::{self, Write};
 
@@ -27,8 +27,8 @@ pub(super) use self::overhead::RegionError;
 use self::plan::Plan;
 use self::points::Squares;
 use self::shade::{Scale, Shader};
+use self::shown::Shown;
 use self::sight::Sight;
-use self::textures::Textures;
 use super::options::{Checked, Mode, Perspective};
 use super::{Failure, Picture, View};
 use crate::light::illuminance::{self, Meter};
@@ -47,30 +47,28 @@ impl Map {
         let points = LightPoints::among(scene, |path| {
             scene.first_branch(path.branch) == view.root && filter.wants_path(path)
         })?;
-        let textures = &Textures::new(view);
-        picture.note(textures.coats.warnings.iter().cloned().collect(), Vec::new());
         let Some(perspective) = &options.perspective else {
             picture.note(points.warnings(), Vec::new());
             picture.note(view.features.warnings.clone(), view.features.gaps.clone());
-            return Self::from_above(view, textures, options, &points);
+            return Self::from_above(view, options, &points, picture);
         };
         let observer = Observer::new(&points, lighting.shadows().unwrap_or_default())?;
         picture.note(observer.warnings(), observer.gaps());
         let sight = Sight::new(view, &observer.look(&perspective.eye)?);
-        Self::from_eye(view, textures, options, perspective, &sight)
+        Self::from_eye(view, options, perspective, &sight, picture)
     }
 
     fn from_above(
         view: &View<'_>,
-        textures: &Textures,
         options: &Checked,
         points: &LightPoints<'_>,
+        picture: &mut Picture,
     ) -> Result<Self, Failure> {
         let positions =
             points.iter().filter_map(|point| Some(view.local(point.position()?.into())));
         let features = view.features.points().map(|point| view.local(point));
         let (plan, overhead) = Overhead::plan(view, options, positions.chain(features))?;
-        let (mut plot, key) = surfaces(view, textures, plan, options, 1.0)?;
+        let (mut plot, key) = surfaces(view, plan, options, 1.0, picture)?;
         let (squares, markers) =
             (Squares::new(view, plan, points), Markers::new(view, plan, &overhead));
         let features = sketch::draw(view, plan, &mut plot);
@@ -79,7 +77,7 @@ impl Map {
         let header = legend::map_header(view, plan.width, &overhead, options.cut);
         let key = legend::key(
             plan,
-            (!view.rows.is_empty()).then_some(key),
+            (!view.patches.placed.is_empty()).then_some(key),
             Overlay::Marks(&markers, &squares, features),
         );
         Ok(Self(header.above(plot).above(key)))
@@ -87,14 +85,14 @@ impl Map {
 
     fn from_eye(
         view: &View<'_>,
-        textures: &Textures,
         options: &Checked,
         perspective: &Perspective,
         sight: &Sight,
+        picture: &mut Picture,
     ) -> Result<Self, Failure> {
         let aim = Aim::new(view, perspective, options.size, &sight.places)?;
         let brightness = if sight.count() > 0 { BACKDROP } else { 1.0 };
-        let (mut plot, key) = surfaces(view, textures, aim.plan, options, brightness)?;
+        let (mut plot, key) = surfaces(view, aim.plan, options, brightness, picture)?;
         let drawn = sight.draw(&mut plot, aim.plan);
         let header = legend::eye_header(view, &perspective.eye, &aim);
         let key = legend::key(aim.plan, Some(key), Overlay::Sight { sight, drawn });
@@ -108,12 +106,14 @@ impl Map {
 
 fn surfaces(
     view: &View<'_>,
-    textures: &Textures,
     plan: Plan,
     options: &Checked,
     brightness: f64,
+    picture: &mut Picture,
 ) -> Result<(Canvas, Key), Failure> {
-    let shader = Shader::new(view, textures);
+    let shown = &Shown::new(view, plan)?;
+    picture.note(shown.coats.warnings.iter().cloned().collect(), Vec::new());
+    let shader = Shader::new(shown);
     let painted = |scale| (shader.paint(plan, scale), Key::Light(scale));
     Ok(match options.mode {
         Mode::Colour if view.lights().is_empty() => painted(Scale::Own {
@@ -128,7 +128,7 @@ fn surfaces(
             let scale = options.lux.into_iter().fold(Default::default(), illuminance::Options::lux);
             let meter = Meter::new(view.query.lighting, &scale)
                 .map_err(|error| Failure::BadOption(error.cause()))?;
-            let (plot, levels) = lux::paint(view, textures, plan, &meter, options.top);
+            let (plot, levels) = lux::paint(shown, plan, &meter, options.top);
             (plot, Key::Lux(levels))
         }
     })

@@ -6,7 +6,7 @@ use super::legend::{HEADER_HEIGHT, KEY_HEIGHT};
 use super::plan::{Plan, Projection};
 use crate::render::View;
 use crate::render::options::Checked;
-use crate::space::{Cause, Simplex};
+use crate::space::Cause;
 use crate::wording::{Flag, Rounded};
 
 /// The space on each side of a whole scene, as a share of its longer side.
@@ -72,8 +72,9 @@ impl Overhead {
         points: impl Iterator<Item = DVec3>,
     ) -> Result<(Plan, Self), RegionError> {
         let (sheet, size) = (Sheet::new(view), options.size);
-        let scene =
-            sheet.bounds(view.simplices.iter().flat_map(Simplex::corners).copied().chain(points));
+        let geometry = view.patches.bounds(|it| sheet.flatten(view.local(it)).extend(0.0));
+        let [low, high] = sheet.bounds(points);
+        let scene = [low.min(geometry[0].truncate()), high.max(geometry[1].truncate())];
         let margin = (MARGIN * (scene[1] - scene[0]).max_element()).max(LEAST_SPAN);
         let frame = || view.query.lighting.scene().frame(view.root).map_err(RegionError::Unplaced);
         let [low, high] = match options.region {

@@ -55,7 +55,24 @@ impl Plan {
         pixel.clamp(DVec2::ZERO, self.size()) == pixel
     }
 
+    /// The top left and bottom right of the pixels that something with these corners may cover.
+    /// It is inside out if all are behind the eye.
+    #[inline]
+    pub fn span(&self, corners: impl AsRef<[DVec3]>) -> [DVec2; 2] {
+        let (corners, none) = (corners.as_ref(), [DVec2::INFINITY, DVec2::NEG_INFINITY]);
+        if let Projection::Perspective(camera) = &self.projection {
+            match corners.iter().filter(|&&it| camera.is_ahead(it)).count() {
+                0 => return none,
+                ahead if ahead < corners.len() => return [none[1], none[0]],
+                _ => {}
+            }
+        }
+        let pixels = corners.iter().map(|&corner| self.pixel(corner));
+        pixels.fold(none, |[low, high], pixel| [low.min(pixel), high.max(pixel)])
+    }
+
     /// What of a simplex has pixels.
+    #[inline]
     pub fn parts(&self, simplex: &Simplex) -> impl Iterator<Item = Simplex> + use<> {
         let parts = match &self.projection {
             Projection::Overhead(_) => [Some(*simplex), None],

@@ -6,10 +6,12 @@ use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 
 use super::plan::{Plan, Projection};
-use super::textures::Textures;
-use crate::render::{Drawn, View};
-use crate::space::Simplex;
+use super::shown::Shown;
+use crate::light::Row;
+use crate::render::View;
+use crate::render::mesh::{Member, PlacedMesh};
 use crate::space::planar::nearest_share;
+use crate::space::{Ray, Simplex};
 
 /// Each row of pixels is crossed by this many lines, and each line samples every pixel once.
 pub(super) const SAMPLES: usize = 4;
@@ -17,8 +19,6 @@ pub(super) const SAMPLES: usize = 4;
 const OFFSETS: [f64; SAMPLES] = [0.375, 0.875, 0.125, 0.625];
 /// Rows of pixels in one task.
 const BAND: usize = 16;
-/// The most simplices of a row that a band passes over, or draws, together.
-const PIECE: usize = 64;
 
 // Half the width, in pixels, of things that have no area from above.
 const POINT_RADIUS: f64 = 2.5;
@@ -34,10 +34,8 @@ const COPLANAR: f64 = 1e-6;
 const GRAZING: f64 = 100.0;
 
 #[derive(Clone, Copy)]
-pub(super) struct Hit {
-    /// An index into [`View::rows`].
-    pub row: usize,
-    /// An index into [`View::simplices`], for a surface.
+pub(super) struct Hit<'v> {
+    pub mesh: &'v PlacedMesh<'v>,
     pub simplex: usize,
     /// On the primitive, in the view.
     pub point: DVec3,
@@ -55,91 +53,110 @@ pub(super) enum Mark {
 }
 
 /// A few whole rows of pixels, with a depth buffer of their own.
-pub(super) struct Band {
-    plan: Plan,
+pub(super) struct Band<'v> {
+    pub plan: Plan,
     /// Of samples, counted from the top of the plot.
     pub lines: Range<usize>,
     /// Line by line.
-    pub hits: Vec<Option<Hit>>,
+    pub hits: Vec<Option<Hit<'v>>>,
     tolerance: f64,
 }
 
 /// Draws the bands on all cores, and gives what `finish` makes of each, from the top down.
-pub(super) fn bands<T: Send>(
-    view: &View<'_>,
-    textures: &Textures,
+pub(super) fn bands<'v, T: Send>(
+    shown: &'v Shown<'v>,
     plan: Plan,
-    finish: impl Fn(Band) -> T + Sync,
+    finish: impl Fn(Band<'v>) -> T + Sync,
 ) -> Vec<T> {
-    let pieces = |(row, drawn): (usize, &Drawn<'_>)| {
-        // A Point or Line that stands for light points is drawn only as those.
-        let simplices = match &view.simplices[drawn.simplices.clone()] {
-            [Simplex::Point(_) | Simplex::Segment(_), ..]
-                if view.query.lighting.scene().is_light_point(drawn.row.path) =>
-            {
-                &[]
-            }
-            all => all,
-        };
-        (drawn.simplices.start..).step_by(PIECE).zip(simplices.chunks(PIECE)).map(
-            move |(first, piece)| {
-                let parts = piece.iter().flat_map(|simplex| plan.parts(simplex));
-                let ys = parts.flat_map(|part| {
-                    (0..part.corners().len()).map(move |at| plan.pixel(part.corners()[at]).y)
-                });
-                (row, first, piece, lines_near(ys, POINT_RADIUS + RIM))
-            },
-        )
+    let view = shown.view;
+    let lines = |corners: &[DVec3]| {
+        let [low, high] = plan.span(corners);
+        first_line(low.y - POINT_RADIUS - RIM)..first_line(high.y + POINT_RADIUS + RIM)
     };
-    let pieces: Vec<_> = view.rows.par_iter().enumerate().flat_map_iter(pieces).collect();
+    let extents: Vec<_> =
+        shown.meshes.par_iter().map(|it| lines(&view.corners(it.placed))).collect();
     let tolerance = COPLANAR * view.bounds[0].distance(view.bounds[1]);
     let draw = |top: usize| {
-        let lines = top * SAMPLES..(top + BAND).min(plan.height) * SAMPLES;
-        let mut band = Band { plan, hits: vec![None; lines.len() * plan.width], lines, tolerance };
-        for (row, first, piece, extent) in &pieces {
-            if !band.within(extent.clone()).is_empty() {
-                for (index, simplex) in (*first..).zip(*piece) {
-                    let holes = textures.holes(view, index);
+        let own = top * SAMPLES..(top + BAND).min(plan.height) * SAMPLES;
+        let meets = |lines: Range<usize>| lines.start < own.end && own.start < lines.end;
+        let hits = vec![None; own.len() * plan.width];
+        let mut band = Band { plan, hits, lines: own.clone(), tolerance };
+        for (mesh, _) in shown.meshes.iter().zip(&extents).filter(|it| meets(it.1.clone())) {
+            for index in mesh.pieces().filter(|it| meets(lines(&it.1))).flat_map(|it| it.0) {
+                let simplex = mesh.simplex(index);
+                if meets(lines(simplex.corners())) && !is_light_point(mesh, index, &simplex) {
+                    let holes = shown.holes(mesh, index);
                     let is_hole = |point| holes.as_ref().is_some_and(|holes| holes(point));
-                    plan.parts(simplex).for_each(|part| band.draw([*row, index], &part, is_hole));
+                    plan.parts(&simplex).for_each(|part| band.draw((mesh, index), &part, is_hole));
                 }
             }
         }
         finish(band)
     };
-    (0..plan.height).into_par_iter().step_by(BAND).map(draw).collect()
+    (0..plan.height).into_par_iter().step_by(BAND).with_max_len(1).map(draw).collect()
 }
 
-impl Band {
-    fn draw(
-        &mut self,
-        place @ [row, _]: [usize; 2],
-        simplex: &Simplex,
-        is_hole: impl Fn(DVec3) -> bool,
-    ) {
+/// A Point or Line that stands for light points is drawn only as those.
+#[inline]
+fn is_light_point(mesh: &PlacedMesh<'_>, index: usize, simplex: &Simplex) -> bool {
+    !matches!(simplex, Simplex::Triangle(_))
+        && mesh.lighting.scene().is_light_point(mesh.row(mesh.mesh.member(index)).path)
+}
+
+impl<'v> Hit<'v> {
+    pub fn member(&self) -> &'v Member {
+        self.mesh.mesh.member(self.simplex)
+    }
+
+    pub fn row(&self) -> Row<'v> {
+        self.mesh.row(self.member())
+    }
+
+    /// Where it is in the scene. On thinned terrain it is moved up or down to the true ground,
+    /// which would otherwise shadow it.
+    pub fn in_scene(&self, view: &View<'_>) -> DVec3 {
+        let (point, up) = (view.in_scene(self.point), view.compass.axes.z_axis);
+        let is_moved = view.patches.thinning.is_some_and(|it| it.step > 1)
+            && view.query.lighting.has_shadows()
+            && self.mesh.is_terrain();
+        let Some(Ok(shape)) = is_moved.then(|| self.row().shape()) else { return point };
+        let length = 2.0 * shape.bounds()[0].distance(shape.bounds()[1]);
+        let start = point + up * length / 2.0;
+        let line = Ray { start, along: -up, from: 0.0, to: length, length };
+        shape.first_crossing(&line).map_or(point, |depth| start - up * depth)
+    }
+}
+
+/// A mesh, and the index of one of its simplices.
+type Source<'v> = (&'v PlacedMesh<'v>, usize);
+
+impl<'v> Band<'v> {
+    fn draw(&mut self, source: Source<'v>, simplex: &Simplex, is_hole: impl Fn(DVec3) -> bool) {
         // Points and lines are raised by their radius, so that sloping ground does not bury them.
         match *simplex {
-            Simplex::Point([at]) => self.stroke(row, [at; 2], POINT_RADIUS, POINT_RADIUS),
-            Simplex::Segment(ends) => self.stroke(row, ends, LINE_RADIUS, LINE_RADIUS),
+            Simplex::Point([at]) => self.stroke(source, [at; 2], POINT_RADIUS, POINT_RADIUS),
+            Simplex::Segment(ends) => self.stroke(source, ends, LINE_RADIUS, LINE_RADIUS),
             Simplex::Triangle(corners @ [a, b, c]) => {
                 let normal = (b - a).cross(c - a).normalize_or_zero();
                 let facing = match self.plan.projection {
                     Projection::Perspective(camera) => normal.dot(camera.eye - a),
                     Projection::Overhead(_) => {
                         if normal.z.abs() < WALL_RISE {
-                            simplex.edges().for_each(|it| self.stroke(row, it, WALL_RADIUS, 0.0));
+                            simplex
+                                .edges()
+                                .for_each(|it| self.stroke(source, it, WALL_RADIUS, 0.0));
                         }
                         normal.z
                     }
                 };
-                self.fill(place, corners, normal * facing.signum(), is_hole);
+                self.fill(source, corners, normal * facing.signum(), is_hole);
             }
         }
     }
 
     fn fill(
         &mut self,
-        [row, simplex]: [usize; 2],
+        (mesh, simplex): Source<'v>,
         corners: [DVec3; 3],
         normal: DVec3,
         is_hole: impl Fn(DVec3) -> bool,
@@ -166,7 +183,7 @@ impl Band {
                     self.put(
                         line,
                         column,
-                        Hit { row, simplex, point, mark: Mark::Surface(normal), nearness },
+                        Hit { mesh, simplex, point, mark: Mark::Surface(normal), nearness },
                     );
                 }
             }
@@ -175,7 +192,13 @@ impl Band {
 
     /// Each sample near the segment shows the segment's nearest point, or an upright one's top.
     /// `radius` and `lift` are in pixels.
-    fn stroke(&mut self, row: usize, [from, to]: [DVec3; 2], radius: f64, lift: f64) {
+    fn stroke(
+        &mut self,
+        (mesh, simplex): Source<'v>,
+        [from, to]: [DVec3; 2],
+        radius: f64,
+        lift: f64,
+    ) {
         let [a, b] = [from, to].map(|end| self.plan.pixel(end));
         let (along, top) = (b - a, f64::from(self.plan.nearness(to) > self.plan.nearness(from)));
         let [from, to] = [from, to].map(|end| self.plan.even(end));
@@ -196,13 +219,13 @@ impl Band {
                     _ => continue,
                 };
                 let nearness = self.plan.nearness(point) + lift;
-                self.put(line, column, Hit { row, simplex: usize::MAX, point, mark, nearness });
+                self.put(line, column, Hit { mesh, simplex, point, mark, nearness });
             }
         }
     }
 
     /// Rows come in the file's order, so in one plane the later or nested one wins.
-    fn put(&mut self, line: usize, column: usize, hit: Hit) {
+    fn put(&mut self, line: usize, column: usize, hit: Hit<'v>) {
         let slack = match (&self.plan.projection, hit.mark) {
             (Projection::Overhead(it), _) if hit.point.z > it.ceiling + self.tolerance => return,
             // At a low angle, a small step off a plane is a long one along the line of sight.
@@ -233,10 +256,13 @@ fn line_y(line: usize) -> f64 {
     (line as f64 + 0.5) / SAMPLES as f64
 }
 
-/// The lines from the least of `ys` to the greatest, and `margin` beyond.
-fn lines_near(ys: impl IntoIterator<Item = f64>, margin: f64) -> Range<usize> {
-    let none = (f64::INFINITY, f64::NEG_INFINITY);
-    let (top, bottom) = ys.into_iter().fold(none, |(top, bottom), y| (y.min(top), y.max(bottom)));
-    let first_from = |y: f64| (y * SAMPLES as f64 - 0.5).ceil() as usize;
-    first_from(top - margin)..first_from(bottom + margin)
+/// The lines between two heights, and `margin` beyond.
+fn lines_near([a, b]: [f64; 2], margin: f64) -> Range<usize> {
+    first_line(a.min(b) - margin)..first_line(a.max(b) + margin)
+}
+
+/// The first that is at or below a height.
+#[inline]
+fn first_line(y: f64) -> usize {
+    (y * SAMPLES as f64 - 0.5).ceil() as usize
 }

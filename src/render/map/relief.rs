@@ -4,8 +4,10 @@ use glam::DVec3;
 use rayon::prelude::*;
 
 use super::canvas::{Colour, rgb};
+use super::raster::Hit;
 use crate::render::View;
-use crate::space::{Frame, Simplex};
+use crate::schema::Class;
+use crate::space::Frame;
 
 /// From the lowest ground to the highest.
 const TINTS: [Colour; 4] = [rgb(0x5f8f62), rgb(0xa9b578), rgb(0xbf9f74), rgb(0xe2dcd4)];
@@ -25,31 +27,32 @@ pub(super) struct Relief<'v> {
 impl<'v> Relief<'v> {
     /// `None` if the view has no terrain.
     pub fn new(view: &'v View<'v>) -> Option<Self> {
-        let terrain = || view.rows.iter().filter_map(|it| Some((it, it.ground.as_ref()?)));
-        let triangles = terrain().flat_map(|(drawn, _)| &view.simplices[drawn.simplices.clone()]);
+        let scene = view.query.lighting.scene();
+        let hooks = (view.patches.placed.iter())
+            .filter(|it| scene.branch(it.branch).object.is_a(Class::PropertyGridHookPoint));
+        let terrain: Vec<_> = hooks.flat_map(|placed| view.mesh(placed).rows()).collect();
+        let triangles = terrain.iter().flat_map(|drawn| drawn.simplices());
         let normals = triangles.filter_map(|it| it.normal()?.try_normalize());
         let (slopes, count) = normals
             .fold((0.0, 0.0), |(sum, count), it| (sum + it.truncate().length(), count + 1.0));
-        let frame = view.query.lighting.scene().frame(view.root).ok().filter(|_| count > 0.0)?;
+        let frame = scene.frame(view.root).ok().filter(|_| count > 0.0)?;
         let gain = (USUAL_SLOPE * count / slopes).clamp(1.0, MOST_GAIN);
         let this = Self { view, frame, heights: None, gain };
 
         let join = |a: [f64; 2], b: [f64; 2]| [a[0].min(b[0]), a[1].max(b[1])];
-        let bare = terrain().filter(|(_, ground)| !ground.has_colour);
-        let ranges = bare.filter_map(|(drawn, _)| {
-            let corners =
-                view.simplices[drawn.simplices.clone()].par_iter().flat_map_iter(Simplex::corners);
-            corners.map(|&corner| [this.height(corner); 2]).reduce_with(join)
+        let bare = terrain.iter().filter(|drawn| drawn.member.is_bare);
+        let ranges = bare.filter_map(|drawn| {
+            drawn.corners().map(|corner| [this.height(corner); 2]).reduce_with(join)
         });
         Some(Self { heights: ranges.reduce(join), ..this })
     }
 
-    /// Of a point on a row, if that is terrain.
-    pub fn colour(&self, row: usize, point: DVec3, normal: DVec3) -> Option<Colour> {
-        let drawn = &self.view.rows[row];
-        let own = match (drawn.ground.as_ref()?.has_colour, self.heights) {
-            (false, Some([low, high])) => tint((self.height(point) - low) / (high - low).max(1.0)),
-            _ => drawn.colour.into(),
+    /// `None` if the hit is not on terrain.
+    pub fn colour(&self, hit: &Hit<'_>, normal: DVec3) -> Option<Colour> {
+        let member = hit.mesh.is_terrain().then(|| hit.member())?;
+        let own = match self.heights.filter(|_| member.is_bare) {
+            Some([low, high]) => tint((self.height(hit.point) - low) / (high - low).max(1.0)),
+            None => member.colour,
         };
         let steepened = (normal * DVec3::new(self.gain, self.gain, 1.0)).normalize_or_zero();
         Some(own * (0.3 + 0.62 * steepened.dot(SUN).max(0.0) / SUN.z))

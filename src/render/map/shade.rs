@@ -1,16 +1,15 @@
 //! The light at each sample, and the colour that stands for it.
 
-use std::sync::OnceLock;
-
 use glam::{DVec3, DVec4};
 
 use super::canvas::{Canvas, Colour, rgb};
 use super::plan::Plan;
 use super::raster::{self, Band, Hit, Mark, SAMPLES};
 use super::relief::Relief;
-use super::textures::Textures;
+use super::shown::Shown;
 use crate::light::{Emitter, Light};
 use crate::render::View;
+use crate::space::bounds;
 
 /// Where there is no geometry.
 pub(super) const VOID: Colour = rgb(0x05060a);
@@ -33,6 +32,8 @@ pub(super) const COUNTS: [(usize, &str, Colour); 6] = [
 const METERING: [(f64, f64); 2] = [(0.5, 0.8), (0.95, 4.0)];
 /// The most samples that share one search for the lights near them.
 const RUN: usize = 32;
+/// Neighbours that are this many pixels apart in depth do not share one.
+const LEAP: f64 = 16.0;
 
 #[derive(Clone, Copy)]
 pub(super) enum Scale {
@@ -50,9 +51,7 @@ pub(super) enum Scale {
 
 pub(super) struct Shader<'v> {
     view: &'v View<'v>,
-    textures: &'v Textures,
-    /// For each row that has been seen, the lights that affect it.
-    lamps: Vec<OnceLock<Box<[Lamp<'v>]>>>,
+    shown: &'v Shown<'v>,
     /// Only in a scene without lights.
     pub relief: Option<Relief<'v>>,
 }
@@ -75,17 +74,17 @@ struct Lit {
 }
 
 impl<'v> Shader<'v> {
-    pub fn new(view: &'v View<'v>, textures: &'v Textures) -> Self {
-        let relief = view.lights().is_empty().then(|| Relief::new(view)).flatten();
-        Self { view, textures, lamps: vec![OnceLock::new(); view.rows.len()], relief }
+    pub fn new(shown: &'v Shown<'v>) -> Self {
+        let view = shown.view;
+        Self { view, shown, relief: view.lights().is_empty().then(|| Relief::new(view)).flatten() }
     }
 
     /// Metered on a small picture. It has two digits, so the one in the legend can be typed back.
     /// `brightness` is 1 for surfaces that are the subject.
     pub fn exposure(&self, plan: Plan, brightness: f64) -> f64 {
-        let levels = |band: Band| {
+        let levels = |band: Band<'_>| {
             let mut levels = Vec::new();
-            self.light(&band.hits, |_, hit, lit| {
+            self.light(band.plan, &band.hits, |_, hit, lit| {
                 // Strokes keep their width in pixels, so here they would count for too much.
                 if let Mark::Surface(_) = hit.mark {
                     levels.push(lit.reflected.max_element());
@@ -94,9 +93,7 @@ impl<'v> Shader<'v> {
             levels.retain(|level| level.is_normal());
             levels
         };
-        let mut levels =
-            raster::bands(self.view, self.textures, plan.coarser(plan.width / 256), levels)
-                .concat();
+        let mut levels = raster::bands(self.shown, plan.coarser(plan.width / 256), levels).concat();
         if levels.is_empty() {
             return 1.0;
         }
@@ -109,11 +106,11 @@ impl<'v> Shader<'v> {
     }
 
     pub fn paint(&self, plan: Plan, scale: Scale) -> Canvas {
-        let pixels = |band: Band| {
+        let pixels = |band: Band<'_>| {
             let mut sums = vec![VOID * SAMPLES as f64; band.hits.len() / SAMPLES];
             for (line, hits) in band.lines.clone().zip(band.hits.chunks(plan.width)) {
                 let sums = &mut sums[(line - band.lines.start) / SAMPLES * plan.width..];
-                self.light(hits, |x, hit, lit| {
+                self.light(plan, hits, |x, hit, lit| {
                     let at = [x, line / SAMPLES];
                     let colour = self
                         .terrain(scale, hit)
@@ -125,58 +122,54 @@ impl<'v> Shader<'v> {
             }
             Canvas::of(plan.width, sums.into_iter().map(|sum| sum / SAMPLES as f64))
         };
-        let bands = raster::bands(self.view, self.textures, plan, pixels);
+        let bands = raster::bands(self.shown, plan, pixels);
         bands.into_iter().fold(Canvas::of(plan.width, []), Canvas::above)
     }
 
     /// The colour of a hit on terrain, in a scene without lights.
-    fn terrain(&self, scale: Scale, hit: &Hit) -> Option<Colour> {
+    fn terrain(&self, scale: Scale, hit: &Hit<'_>) -> Option<Colour> {
         let (Scale::Own { brightness, .. }, Mark::Surface(normal)) = (scale, hit.mark) else {
             return None;
         };
-        let colour = self.relief.as_ref()?.colour(hit.row, hit.point, normal)?;
+        let colour = self.relief.as_ref()?.colour(hit, normal)?;
         Some((colour * brightness).clamp(Colour::ZERO, Colour::ONE))
     }
 
     /// Calls `take` with each hit's index, the hit, and the light on it.
-    fn light(&self, hits: &[Option<Hit>], mut take: impl FnMut(usize, &Hit, Lit)) {
-        let row = |hit: &Option<Hit>| hit.as_ref().map(|hit| hit.row);
-        let runs = hits.chunk_by(|a, b| row(a) == row(b)).flat_map(|run| run.chunks(RUN));
+    fn light(&self, plan: Plan, hits: &[Option<Hit<'_>>], mut take: impl FnMut(usize, &Hit, Lit)) {
+        let lighting = self.view.query.lighting;
+        let scope = |hit: &Hit<'_>| lighting.scope(hit.mesh.placed.branch);
+        let are_close = |a: &Option<Hit<'_>>, b: &Option<Hit<'_>>| match (a, b) {
+            (Some(a), Some(b)) => {
+                scope(a) == scope(b)
+                    && a.point.distance(b.point) < LEAP * plan.metres_per_pixel(a.point)
+            }
+            _ => a.is_none() && b.is_none(),
+        };
         let (mut end, mut near, mut points) = (0, Vec::new(), Vec::new());
-        for run in runs {
+        for run in hits.chunk_by(are_close).flat_map(|run| run.chunks(RUN)) {
             let start = end;
             end += run.len();
-            let Some(row) = row(&run[0]) else { continue };
+            let Some(first) = &run[0] else { continue };
             points.clear();
-            points.extend(run.iter().flatten().map(|hit| self.view.on_row(row, hit.point)));
-            let spread = points.iter().map(|point| point.distance(points[0])).fold(0.0, f64::max);
+            points.extend(run.iter().flatten().map(|hit| hit.in_scene(self.view)));
+            let around = bounds::around(points.iter().copied());
             near.clear();
-            near.extend(self.lamps(row).iter().filter(|lamp| {
-                let light = lamp.emitter.ranged();
-                light.is_none_or(|it| it.position.distance(points[0]) <= it.radius + spread)
+            near.extend(lighting.near(first.mesh.placed.branch, around).map(|(light, emitter)| {
+                let colours = [light.colours().ambient, light.colours().diffuse].map(DVec3::from);
+                Lamp { light, emitter, colours }
             }));
             for ((index, hit), &point) in (start..).zip(run.iter().flatten()).zip(&points) {
-                let own =
-                    self.textures.colour(self.view, hit.simplex, hit.point).map(DVec4::truncate);
-                let own = own.unwrap_or(self.view.rows[row].colour.into());
+                let texel = matches!(hit.mark, Mark::Surface(_))
+                    .then(|| self.shown.texel(hit.mesh, hit.simplex, hit.point));
+                let own = texel.flatten().map_or_else(|| hit.member().colour, DVec4::truncate);
                 take(index, hit, self.lit(point, hit.mark, own, &near));
             }
         }
     }
 
-    fn lamps(&self, row: usize) -> &[Lamp<'v>] {
-        self.lamps[row].get_or_init(|| {
-            let drawn = &self.view.rows[row];
-            let lamps = drawn.row.lights().into_iter().flatten().filter_map(|light| {
-                let colours = [light.colours().ambient, light.colours().diffuse].map(DVec3::from);
-                Some(Lamp { light, emitter: light.emitter.as_ref().ok()?, colours })
-            });
-            lamps.collect()
-        })
-    }
-
     /// With shadows, diffuse light needs a free way to the side that is seen. Ambient light does not.
-    fn lit(&self, point: DVec3, mark: Mark, own: DVec3, lamps: &[&Lamp<'_>]) -> Lit {
+    fn lit(&self, point: DVec3, mark: Mark, own: DVec3, lamps: &[Lamp<'_>]) -> Lit {
         let lighting = self.view.query.lighting;
         let visible = |lamp: &Lamp<'_>| {
             let way = lamp.emitter.way_from(point);

@@ -1,9 +1,10 @@
-//! The lights and branches that the page has, out of all the scene's.
+//! The rows, lights and branches that the page has, out of all the scene's.
 
 use indexmap::IndexSet;
 
 use crate::light::Light;
 use crate::limits;
+use crate::render::mesh::Drawn;
 use crate::render::{Failure, View};
 use crate::scene::BranchId;
 use crate::space::gap;
@@ -11,8 +12,9 @@ use crate::space::gap;
 /// Of more lights than this, the page has only those that reach its geometry or have no place.
 const MANY: usize = 20_000;
 
-/// The page names each by its place here. Both lists are in the scene's order.
+/// The page names each by its place here. The lists are in the scene's order.
 pub(super) struct Contents<'v> {
+    pub rows: Vec<Drawn<'v>>,
     pub lights: Vec<&'v Light<'v>>,
     pub branches: IndexSet<BranchId>,
 }
@@ -28,8 +30,8 @@ impl<'v> Contents<'v> {
         limits::PAGE_LIGHTS.admit(lights.len())?;
 
         let (scene, mut branches) = (view.query.lighting.scene(), IndexSet::new());
-        for branch in view
-            .rows
+        let rows: Vec<_> = view.rows().collect();
+        for branch in rows
             .iter()
             .map(|drawn| drawn.row.path.branch)
             .chain(lights.iter().map(|light| light.branch))
@@ -40,7 +42,12 @@ impl<'v> Contents<'v> {
             }
         }
         branches.sort_unstable();
-        Ok(Self { lights, branches })
+        Ok(Self { rows, lights, branches })
+    }
+
+    /// Of the row with this number, if the page has it.
+    pub fn row(&self, number: usize) -> Option<usize> {
+        self.rows.binary_search_by_key(&number, |drawn| drawn.row.path.row).ok()
     }
 
     /// Of the light with this index, if the page has it.

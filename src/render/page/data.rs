@@ -79,7 +79,7 @@ impl<'v> Data<'v> {
     pub fn new(view: &'v View<'v>, common: &Common<'_>) -> Result<Self, Failure> {
         let (lighting, contents) = (view.query.lighting, Contents::new(view)?);
         let scene = lighting.scene();
-        let (rows, scopes) = (Rows::new(view, &contents)?, ScopeVerdicts::new(view, &contents)?);
+        let (rows, scopes) = (Rows::new(&contents)?, ScopeVerdicts::new(view, &contents)?);
         let branch = |&id: &BranchId| {
             let branch = scene.branch(id);
             let parent = branch.parent.map(|parent| contents.branch(parent));
@@ -113,7 +113,7 @@ impl<'v> Data<'v> {
             bounds: view.bounds.map(Into::into),
             warnings: warnings.into_iter().collect(),
             gaps: view.gaps(),
-            geometry: geometry(view),
+            geometry: geometry(&contents),
             rows,
             branches: contents.branches.iter().map(branch).collect(),
             scopes: scopes.runs.into_iter().collect(),
@@ -121,7 +121,7 @@ impl<'v> Data<'v> {
             lights,
             field_sets: sets.into_iter().collect(),
             lux_scale: common.lux,
-            fittings: fittings(view)?,
+            fittings: fittings(view, &contents)?,
             skin,
             textures,
             findings: Findings::new(view, &contents, &common.findings),

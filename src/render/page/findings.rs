@@ -57,7 +57,7 @@ impl Findings {
 fn places(view: &View<'_>, contents: &Contents<'_>) -> FxHashMap<Handle, Place> {
     let lighting = view.query.lighting;
     let rows =
-        view.rows.iter().enumerate().map(|(at, drawn)| (drawn.row.primitive(), Place::Row(at)));
+        contents.rows.iter().enumerate().map(|(at, drawn)| (drawn.row.primitive(), Place::Row(at)));
     let lights =
         contents.lights.iter().enumerate().map(|(at, light)| (light.source(), Place::Light(at)));
     let branches = contents

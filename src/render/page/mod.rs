@@ -24,7 +24,7 @@ use self::states::States;
 use super::options::{Checked, Mode};
 use super::{Failure, Options, Picture, Purpose, View};
 use crate::light::{Detail, Filter, Lighting, Query};
-use crate::{limits, lint, scene};
+use crate::{lint, scene};
 
 const TEMPLATE: &str = include_str!("assets/page.html");
 const STYLE: &str = include_str!("assets/page.css");
@@ -78,7 +78,7 @@ impl Page {
             let lighting = Lighting::new(scene.document(), state)?;
             let query =
                 Query::new(&lighting, Filter::new(&lighting, &options.wanted())?, Detail::All);
-            let view = View::new(&query, Purpose::Page(checked.region), &limits::PAGE_SHAPES)?;
+            let view = View::new(&query, Purpose::Page(checked.region))?;
             Data::new(&view, common)?.shot()
         };
         let (states, exposure) = States::new(view, opening.shot()?, shoot);

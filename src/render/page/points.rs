@@ -3,6 +3,7 @@
 use glam::DAffine3;
 use serde::Serialize;
 
+use super::contents::Contents;
 use crate::light::State;
 use crate::light::points::{self, Colouring, Form, Glow, LightPoints};
 use crate::render::{Failure, View};
@@ -57,15 +58,13 @@ enum FormData {
     },
 }
 
-pub(super) fn fittings(view: &View<'_>) -> Result<Vec<Fitting>, Failure> {
-    let drawn = &view.rows.iter().map(|it| it.row.path.row).collect::<Vec<_>>();
-    let all =
-        LightPoints::among(view.query.lighting.scene(), |it| drawn.binary_search(&it.row).is_ok())?;
+pub(super) fn fittings(view: &View<'_>, contents: &Contents<'_>) -> Result<Vec<Fitting>, Failure> {
+    let all = LightPoints::among(view.query.lighting.scene(), |it| contents.row(it.row).is_some())?;
     let colour = |Glow { rgb, intensity }| Colour { rgb, intensity };
     let fitting = |it: &points::Fitting<'_>| {
         let conduct = it.conduct.as_ref().ok().filter(|_| it.state() == State::On)?;
         Some(Fitting {
-            row: drawn.binary_search(&it.path.row).ok()?,
+            row: contents.row(it.path.row)?,
             places: it.places.iter().map(|&place| view.local(place).into()).collect(),
             primary: colour(it.primary),
             secondary: it.secondary.map(colour),

@@ -10,7 +10,7 @@ use super::packed::Packed;
 use crate::graph::Id;
 use crate::light::{Colours, Emitter, Light};
 use crate::limits;
-use crate::render::{Failure, View};
+use crate::render::Failure;
 use crate::schema::Class;
 use crate::space::Simplex;
 
@@ -46,17 +46,16 @@ pub(super) struct Rows<'v> {
 }
 
 impl<'v> Rows<'v> {
-    pub fn new(view: &'v View<'v>, contents: &Contents<'_>) -> Result<Self, Failure> {
+    pub fn new(contents: &Contents<'v>) -> Result<Self, Failure> {
         let (mut rows, mut classes, mut pairs) = (Self::default(), IndexSet::new(), 0);
         // A few at a time, so that a scene with too many pairs is refused before they are all held.
-        for chunk in view.rows.chunks(4096) {
+        for chunk in contents.rows.chunks(4096) {
             let in_range: Vec<_> =
                 chunk.par_iter().map(|drawn| drawn.row.in_range().unwrap_or_default()).collect();
             for (drawn, in_range) in chunk.iter().zip(in_range) {
                 let peak =
                     in_range.iter().filter_map(|&(light, factor)| Some(strength(light, factor?)));
-                let has_area =
-                    matches!(view.simplices.get(drawn.simplices.start), Some(Simplex::Triangle(_)));
+                let has_area = matches!(drawn.simplices().next(), Some(Simplex::Triangle(_)));
                 rows.peaks
                     .extend(peak.reduce(f64::max).filter(|peak| has_area && peak.is_normal()));
                 for (light, factor) in in_range
@@ -72,7 +71,9 @@ impl<'v> Rows<'v> {
                 rows.ids.push(primitive.id());
                 rows.classes.0.push(classes.insert_full(primitive.class()).0 as u8);
                 rows.branches.integer(contents.branch(drawn.row.path.branch));
-                rows.colours.0.extend(drawn.colour.map(|part| (part * 255.0).round() as u8));
+                rows.colours.0.extend(
+                    drawn.member.colour.to_array().map(|part| (part * 255.0).round() as u8),
+                );
             }
             limits::PAGE_PAIRS.admit(pairs)?;
         }
@@ -97,12 +98,11 @@ fn strength(light: &Light<'_>, factor: f64) -> f64 {
 }
 
 /// Points, segments and triangles.
-pub(super) fn geometry(view: &View<'_>) -> [Geometry; 3] {
+pub(super) fn geometry(contents: &Contents<'_>) -> [Geometry; 3] {
     let mut kinds: [Geometry; 3] = Default::default();
-    for (row, drawn) in view.rows.iter().enumerate() {
-        for corners in
-            view.simplices[drawn.simplices.clone()].iter().map(|simplex| simplex.corners())
-        {
+    for (row, drawn) in contents.rows.iter().enumerate() {
+        for simplex in drawn.simplices() {
+            let corners = simplex.corners();
             let kind = &mut kinds[corners.len() - 1];
             kind.corners.reals(corners.iter().flat_map(DVec3::to_array));
             kind.rows.integer(row);

@@ -56,7 +56,7 @@ impl<'v> ScopeVerdicts<'v> {
             run_count: 0,
         };
         let scene = view.query.lighting.scene();
-        for drawn in &view.rows {
+        for drawn in &contents.rows {
             let upward = std::iter::successors(Some(drawn.row.path.branch), |&branch| {
                 scene.branch(branch).parent
             });

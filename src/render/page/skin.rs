@@ -91,17 +91,14 @@ impl Skin {
         };
         let casts: Vec<_> = lighting.rows().map(is_kept).collect();
 
-        for drawn in &view.rows {
-            for surface in view.surfaces(drawn) {
-                skinner.add(&surface, casts[drawn.row.path.row] && surface.blocks());
-            }
+        for (row, surface) in view.patches.placed.iter().flat_map(|it| view.patches.surfaces(it)) {
+            skinner.add(&surface, casts[row] && surface.blocks());
         }
         let ([low, high], mut room) = (reach(view, contents), limits::PAGE_SHAPES.size());
         let rows =
             lighting.rows().filter(|it| casts[it.path.row] && it.scene() == scene.root(view.root));
         for row in rows {
-            let is_drawn =
-                view.rows.binary_search_by_key(&row.path.row, |it| it.row.path.row).is_ok();
+            let is_drawn = contents.row(row.path.row).is_some();
             let surfaces = row.placed().surfaces().into_iter().flatten();
             for surface in surfaces.filter(|it| it.blocks() && !(is_drawn && it.is_visible())) {
                 let [from, to] = bounds::around(

@@ -96,7 +96,7 @@ impl<'l> Rows<'l> {
             lit: totals.counts.lit,
             unlit: totals.counts.primitives - totals.counts.lit,
             pairs: totals.counts.pairs,
-            unplaced: totals.unplaced_rows(),
+            unplaced: totals.unplaced.rows(),
             lights: lights().count(),
             on: in_state(State::On),
             off: in_state(State::Off),

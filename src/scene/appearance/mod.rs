@@ -73,7 +73,8 @@ impl Appearances {
         for branch in scene.branches() {
             let above = branch.parent.map_or(0, |parent| all.branches[parent as usize]);
             let variables = &scene.placement_of(branch).variables;
-            let own = *known.entry((above, branch.object, variables.bits())).or_insert_with(|| {
+            let key = (above, branch.object, std::sync::Arc::as_ptr(variables));
+            let own = *known.entry(key).or_insert_with(|| {
                 if HandsDown::of(branch.object) == HandsDown::Nothing {
                     return 0;
                 }

@@ -13,20 +13,10 @@ use super::{Blockers, Group, Instance, Owner, Solid, Triangle};
 use crate::graph::{Handle, Object};
 use crate::limits::{self, PastLimit};
 use crate::parallel;
-use crate::scene::{BranchId, PlacementId, Scene, Space, Surface};
+use crate::scene::expression::Variables;
+use crate::scene::{BranchId, PlacementId, SHAPING_LINKS, Scene, Space, Surface};
 use crate::schema::Class;
 use crate::space::{BoxTree, Cause, Frame, SEAM, bounds};
-
-/// The Control Links by which a Variable can change a primitive's shape or what passes it.
-const SHAPING_LINKS: [Class; 7] = [
-    Class::ColourIndexControlLink,
-    Class::Lsr3dLocationControlLink,
-    Class::PolygonControlLink,
-    Class::PropertySetIndexControlLink,
-    Class::ReferenceVectorControlLink,
-    Class::TextureCoordinateControlLink,
-    Class::TranslucencyControlLink,
-];
 
 /// The branches with primitives that share one placement.
 type Placed = SmallVec<[BranchId; 1]>;
@@ -37,7 +27,7 @@ struct Content {
     /// Each with the number of its appearance.
     aggregates: SmallVec<[(Handle, u32); 1]>,
     frame: *const Frame,
-    variables: Vec<(Handle, u64)>,
+    variables: Option<*const Variables>,
 }
 
 struct Gatherer<'s> {
@@ -149,13 +139,13 @@ fn placements(scene: &Scene<'_>) -> (Vec<Vec<Placed>>, Vec<BranchId>) {
     let (mut by_content, mut single) =
         (IndexMap::<_, Vec<_>, FxBuildHasher>::default(), Vec::new());
     for placed in by_placement.into_values() {
-        let space = scene.placement(placed[0]).space().ok().filter(is_reversible);
+        let space = scene.placement(placed[0]).space().ok().filter(|it| it.is_reversible());
         let Some(Space { frame, variables, .. }) = space else {
             single.extend(placed);
             continue;
         };
         let aggregate = |&id| (scene.branch(id).object.handle(), scene.appearances().number(id));
-        let variables = if variables_matter { variables.bits() } else { Vec::new() };
+        let variables = variables_matter.then_some(std::ptr::from_ref(variables));
         let content =
             Content { aggregates: placed.iter().map(aggregate).collect(), frame, variables };
         by_content.entry(content).or_default().push(placed);
@@ -163,15 +153,6 @@ fn placements(scene: &Scene<'_>) -> (Vec<Vec<Placed>>, Vec<BranchId>) {
     let (shared, once): (Vec<_>, Vec<_>) = by_content.into_values().partition(|it| it.len() > 1);
     single.extend(once.into_iter().flatten().flatten());
     (shared, single)
-}
-
-/// Whether a line can be taken into the frame below a matrix without losing its precision.
-fn is_reversible(space: &Space<'_>) -> bool {
-    let matrix = space.to_scene.matrix3;
-    let longest = [0, 1, 2].map(|axis| matrix.col(axis).length()).into_iter().fold(0.0, f64::max);
-    space.to_scene.is_finite()
-        && (1e-9..1e9).contains(&longest)
-        && matrix.determinant().abs() > 1e-9 * longest.powi(3)
 }
 
 impl<'s> Gatherer<'s> {

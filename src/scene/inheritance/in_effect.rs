@@ -91,9 +91,8 @@ impl<'a> Scene<'a> {
 
     /// It is kept, since finding it passes every component of an aggregate, however many.
     fn handed_down(&self, branch: BranchId) -> &[Handle] {
-        let known = self
-            .handed_down
-            .get_or_init(|| self.branches().iter().map(|_| OnceLock::new()).collect());
+        let known =
+            self.handed_down.get_or_init(|| self.branches().map(|_| OnceLock::new()).collect());
         let find = |branch: BranchId| {
             known[branch as usize].get_or_init(|| {
                 self.gather(branch, is_handed_down).into_iter().map(Object::handle).collect()

@@ -1,7 +1,7 @@
 //! How far the Locations below each owner of a Spatial Extent reach. Each object is read once,
 //! however many extents, aggregates and instances lie above it.
 
-use glam::{DAffine3, DVec3, DVec4};
+use glam::{DAffine3, DVec3, DVec4, Vec4Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::lsr_transformation_components::is_controlled;
@@ -39,8 +39,17 @@ pub(super) struct Hull {
 }
 
 /// By owner: the hull outside its Transformation and then, if it has one, the hull inside.
-#[derive(Default)]
-pub(in crate::lint) struct Hulls(FxHashMap<Handle, Vec<Hull>>);
+pub(in crate::lint) struct Hulls {
+    by_owner: FxHashMap<Handle, Vec<Hull>>,
+    purpose: Purpose,
+}
+
+/// Carrying `bounds` through transformations is most of the work, and only a repair needs it.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::lint) enum Purpose {
+    Check,
+    Repair,
+}
 
 impl Hull {
     const NOWHERE: [DVec4; 2] = [DVec4::INFINITY, DVec4::NEG_INFINITY];
@@ -48,7 +57,7 @@ impl Hull {
         Self { bounds: Self::NOWHERE, witnesses: [[None; 4]; 2], reached: Self::NOWHERE };
 
     pub fn witnesses(&self) -> impl Iterator<Item = Witness> {
-        self.witnesses.into_iter().flatten().flatten()
+        self.witnesses.as_flattened().iter().flatten().copied()
     }
 
     #[inline(always)]
@@ -90,7 +99,7 @@ impl Hull {
         self.cover(other.bounds);
     }
 
-    fn moved(&self, from: &Frame, matrix: DAffine3, to: &Frame) -> Self {
+    fn moved(&self, from: &Frame, matrix: DAffine3, to: &Frame, purpose: Purpose) -> Self {
         if matrix == DAffine3::IDENTITY && std::ptr::eq(from, to) {
             return self.clone();
         }
@@ -99,13 +108,15 @@ impl Hull {
             Some(with_wrapped_axis(to.coordinate(matrix.transform_point3(point))?.into(), to))
         };
         let mut moved = Self::EMPTY;
-        for witness in self.witnesses() {
-            carry(witness.at.truncate())
-                .into_iter()
-                .for_each(|at| moved.add(Witness { at, ..witness }));
+        for (index, witness) in self.witnesses().enumerate() {
+            let is_new =
+                self.witnesses().take(index).all(|other| other.at.xyz() != witness.at.xyz());
+            let carried = is_new.then(|| carry(witness.at.xyz())).flatten();
+            carried.into_iter().for_each(|at| moved.add(Witness { at, ..witness }));
         }
         // In other frames, the corners of a box do not enclose it.
-        if self.witnesses().next().is_some() && !from.is_curved() && from.period().is_none() {
+        let is_enclosed = !from.is_curved() && from.period().is_none();
+        if purpose == Purpose::Repair && is_enclosed && self.witnesses().next().is_some() {
             let finite = |real: f64| if real.is_finite() { real } else { 0.0 };
             let corners = bounds::corners(self.bounds.map(|end| end.truncate().map(finite)));
             corners.into_iter().filter_map(carry).for_each(|at| moved.cover([at; 2]));
@@ -119,46 +130,58 @@ fn with_wrapped_axis(stored: DVec3, frame: &Frame) -> DVec4 {
     stored.extend(frame.period().map_or(f64::NAN, |period| stored.x.rem_euclid(period)))
 }
 
-enum HullStep<'a> {
-    Enter(Object<'a>),
-    /// With what `read` returned for it: a hull, and the branches that are still to be merged in.
-    Leave(Object<'a>, Box<Hull>, Vec<Object<'a>>),
+/// An object whose branches are being merged into its hull.
+struct Open<'a> {
+    object: Object<'a>,
+    hull: Hull,
+    /// Those that are left, the next one last.
+    branches: Vec<Object<'a>>,
 }
 
 impl Hulls {
-    pub fn new<'a>(context: &Context<'a>) -> Self {
+    pub fn new(context: &Context<'_>, purpose: Purpose) -> Self {
         let extents = context.transmittal().objects_of(Class::SpatialExtent);
-        let mut tasks: Vec<_> = extents.flat_map(Object::aggregates).map(HullStep::Enter).collect();
-        let mut hulls = Self::default();
-        while let Some(task) = tasks.pop() {
-            match task {
-                HullStep::Enter(object) if hulls.0.contains_key(&object.handle()) => {}
-                HullStep::Enter(object) => {
-                    // The empty entry keeps a cycle from entering the object again.
-                    hulls.0.insert(object.handle(), Vec::new());
-                    let Some(frame) = frame_at(object, context) else { continue };
-                    let (hull, branches) = read(object, frame, context);
-                    let below: Vec<_> = branches.iter().copied().chain(model_of(object)).collect();
-                    tasks.push(HullStep::Leave(object, hull.into(), branches));
-                    tasks.extend(below.into_iter().map(HullStep::Enter));
-                }
-                HullStep::Leave(object, mut hull, branches) => {
-                    for branch in branches {
-                        hulls.of(branch).first().into_iter().for_each(|below| hull.merge(below));
-                        if !is_reused(branch) && branch.component(Class::SpatialExtent).is_none() {
-                            hulls.0.insert(branch.handle(), Vec::new());
-                        }
+        let (mut hulls, mut path) = (Self { by_owner: FxHashMap::default(), purpose }, Vec::new());
+        for owner in extents.flat_map(Object::aggregates) {
+            if !hulls.by_owner.contains_key(&owner.handle()) {
+                path.extend(hulls.enter(owner, context));
+            }
+            while let Some(Open { object, hull, branches }) = path.last_mut() {
+                let is_new = |it: &Object<'_>| !hulls.by_owner.contains_key(&it.handle());
+                if let Some(branch) = branches.pop() {
+                    match hulls.by_owner.get(&branch.handle()) {
+                        Some(known) => known.first().into_iter().for_each(|it| hull.merge(it)),
+                        None => path.extend(hulls.enter(branch, context)),
                     }
-                    let placed = hulls.place(object, *hull, context);
-                    hulls.0.insert(object.handle(), placed);
+                } else if let Some(model) = model_of(*object).filter(is_new) {
+                    path.extend(hulls.enter(model, context));
+                } else if let Some(Open { object, hull, .. }) = path.pop() {
+                    let placed = hulls.place(object, hull, context);
+                    // An instance takes its model's hull through its own matrix.
+                    let above = path.last_mut().filter(|it| model_of(it.object) != Some(object));
+                    if let Some((above, own)) = above.zip(placed.first()) {
+                        above.hull.merge(own);
+                    }
+                    hulls.by_owner.entry(object.handle()).and_modify(|kept| *kept = placed);
                 }
             }
         }
         hulls
     }
 
+    /// Only the hulls that will be asked for again are kept. Until then their entries are empty,
+    /// which keeps a cycle from entering them twice.
+    fn enter<'a>(&mut self, object: Object<'a>, context: &Context<'a>) -> Option<Open<'a>> {
+        if is_reused(object) || object.component(Class::SpatialExtent).is_some() {
+            self.by_owner.insert(object.handle(), Vec::new());
+        }
+        let (hull, mut branches) = read(object, frame_at(object, context)?, context);
+        branches.reverse();
+        Some(Open { object, hull, branches })
+    }
+
     pub(super) fn of(&self, owner: Object<'_>) -> &[Hull] {
-        self.0.get(&owner.handle()).map_or(&[], Vec::as_slice)
+        self.by_owner.get(&owner.handle()).map_or(&[], Vec::as_slice)
     }
 
     fn place(&self, object: Object<'_>, mut hull: Hull, context: &Context<'_>) -> Vec<Hull> {
@@ -168,7 +191,7 @@ impl Hulls {
         let Some(model) = model_of(object) else {
             return match (transformation, matrix) {
                 (None, _) => vec![hull],
-                (_, Some(matrix)) => vec![hull.moved(frame, matrix, frame), hull],
+                (_, Some(matrix)) => vec![hull.moved(frame, matrix, frame, self.purpose), hull],
                 (_, None) => Vec::new(),
             };
         };
@@ -183,7 +206,7 @@ impl Hulls {
             && !object.components_backward().any(moves)
             && let Ok(own) = model_matrix(inner, frame, object, transformation.is_some())
         {
-            placed.merge(&content.moved(inner, matrix * own, frame));
+            placed.merge(&content.moved(inner, matrix * own, frame, self.purpose));
         }
         // The DRM does not say whether an instance's Transformation moves its other Locations, so
         // they count only if it has none.

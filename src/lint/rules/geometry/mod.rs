@@ -17,7 +17,7 @@ mod volume_extents;
 
 use std::collections::BTreeMap;
 
-pub(in crate::lint) use self::hull::Hulls;
+pub(in crate::lint) use self::hull::{Hulls, Purpose};
 pub(super) use self::points::coincident;
 pub(in crate::lint) use self::polygon_as_bounded_plane::concavity;
 pub(in crate::lint) use self::spatial_extent::needed_extent;

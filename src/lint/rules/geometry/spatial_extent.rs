@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::hull::Hull;
+use super::hull::{Hull, Purpose};
 use super::points::{metres, zero_if_absent};
 use crate::graph::Location;
 use crate::lint::rules::common::frame_at;
@@ -62,7 +62,7 @@ pub(in crate::lint) fn needed_extent(
     for owner in object.aggregates() {
         if extent.location_outside(owner, context).is_some() {
             let is_same = frame_at(owner, context).is_some_and(|own| std::ptr::eq(own, frame));
-            extent.enlarge(context.hulls().of(owner).first().filter(|_| is_same)?);
+            extent.enlarge(context.hulls(Purpose::Repair).of(owner).first().filter(|_| is_same)?);
         }
     }
     let [before, after] = [before, extent.corners].map(|corners| corners.map(zero_if_absent));
@@ -115,7 +115,8 @@ impl<'c> Extent<'c> {
             let out = witnesses.filter_map(|it| Some((it, self.excess(it.at.truncate())?)));
             out.max_by(|(_, a), (_, b)| a.1.total_cmp(&b.1))
         };
-        let all: Option<Vec<_>> = context.hulls().of(owner).iter().map(farthest).collect();
+        let all: Option<Vec<_>> =
+            context.hulls(Purpose::Check).of(owner).iter().map(farthest).collect();
         let (witness, (axis, distance)) = *all?.first()?;
         let location = owner.transmittal().object(witness.location)?;
         let [low, high] = self.corners.map(|corner| corner[axis]);

@@ -30,14 +30,10 @@ pub(super) static MODEL_RULE: Rule = Rule {
     ],
 };
 
-fn is_lsr(srf: Srf<'_>) -> bool {
-    srf.template().is_some_and(|template| template.starts_with("LOCAL_SPACE_RECTANGULAR"))
-}
-
 /// The Model that an object is in, if its frame is LSR.
 pub(super) fn lsr_model<'a>(object: Object<'_>, context: &Context<'a>) -> Option<Object<'a>> {
     let scope = context.srf_scope(object)?;
-    (scope.owner.is_a(Class::Model) && is_lsr(scope.srf)).then_some(scope.owner)
+    (scope.owner.is_a(Class::Model) && scope.is_lsr()).then_some(scope.owner)
 }
 
 /// The names of two unequal frames. If those are the same, each gains the field that differs.
@@ -93,17 +89,14 @@ fn check_location(location: Object<'_>, context: &Context<'_>, sink: &mut Sink) 
 
 fn check_instance(instance: Object<'_>, context: &Context<'_>, sink: &mut Sink) {
     let Some((half, model)) = instanced(instance) else { return };
-    let (Some(inner), Some(scope)) = (Srf::of(model), context.srf_scope(instance)) else {
-        return;
-    };
-    let outer = scope.srf;
-    if inner.template().is_none() || outer.template().is_none() {
-        return;
-    }
+    let own = context.srf_scope(model).filter(|it| it.owner == model && it.template.is_some());
+    let scope = context.srf_scope(instance).filter(|it| it.template.is_some());
+    let Some((own, scope)) = own.zip(scope) else { return };
+    let (inner, outer) = (own.srf, scope.srf);
     let lacks = |object: Object, class| {
         !object.lost_some(Role::Component) && object.component(class).is_none()
     };
-    if !is_lsr(inner) {
+    if !own.is_lsr() {
         if inner != outer {
             let [inner, outer] = distinct_names(inner, outer);
             sink.add(
@@ -118,7 +111,7 @@ fn check_instance(instance: Object<'_>, context: &Context<'_>, sink: &mut Sink) 
         sink.add(&MODEL_RULE, instance, format!("it instances {model}, whose has_units is false"))
             .required("an LSR Model without units is never instanced")
             .mend("scale the Model to its frame's unit, and set has_units");
-    } else if !is_lsr(outer) {
+    } else if !scope.is_lsr() {
         if lacks(instance, Class::WorldTransformation) {
             sink.add(
                 &MODEL_RULE,
@@ -127,9 +120,9 @@ fn check_instance(instance: Object<'_>, context: &Context<'_>, sink: &mut Sink) 
             )
             .mend("add a World Transformation, which says where the Model stands");
         }
-    } else if axes(inner) != axes(outer)
-        && lacks(instance, Class::Transformation)
+    } else if lacks(instance, Class::Transformation)
         && lacks(half, Class::Transformation)
+        && axes(inner) != axes(outer)
     {
         let found = format!(
             "the axes of {model} differ from those of {}, and it has no Transformation",

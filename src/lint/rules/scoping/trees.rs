@@ -2,16 +2,16 @@
 
 use super::INSTANCES;
 use crate::graph::{Handle, Transmittal};
+use crate::lint::by_handle::ByHandle;
 use crate::lint::rules::prelude::*;
 use crate::schema::{ClassSet, Role};
-
-const OUTSIDE: u32 = u32::MAX;
-const EXEMPT: u32 = u32::MAX - 1;
 
 /// An object that several trees share counts as being in the first.
 pub(in crate::lint) struct Trees<'a> {
     trees: Vec<Tree<'a>>,
-    of_handle: Vec<u32>,
+    /// An index into `trees`, or else `exemption`.
+    of_handle: ByHandle,
+    exemption: usize,
     /// The topmost objects that a tree shares with an earlier one, each with the later tree's
     /// owner.
     pub(super) shared: Vec<(Object<'a>, Object<'a>)>,
@@ -24,6 +24,7 @@ pub(super) struct Tree<'a> {
     pub owner: Object<'a>,
     /// The classes in it, leaving out objects of linked transmittals.
     pub classes: ClassSet,
+    /// Only a Model's are listed.
     pub instances: Vec<Object<'a>>,
     pub template: Option<Object<'a>>,
     /// Whether an object is in it and in another tree too.
@@ -46,9 +47,12 @@ impl<'a> Trees<'a> {
             let mut objects = transmittal.objects_where(|other| other == class);
             objects.any(|object| transmittal.is_own(object.handle()) && is_reached(&object))
         };
+        let is_owner = |class| matches!(class, Class::Model | Class::EnvironmentRoot);
+        let exemption = transmittal.objects_where(is_owner).count();
         let mut trees = Self {
             trees: Vec::new(),
-            of_handle: vec![OUTSIDE; transmittal.handle_count() as usize],
+            of_handle: ByHandle::new(transmittal, exemption + 1),
+            exemption,
             shared: Vec::new(),
             classes: transmittal.classes().iter().filter(is_in_use).collect(),
         };
@@ -74,34 +78,35 @@ impl<'a> Trees<'a> {
     }
 
     pub(super) fn of(&self, object: Object<'_>) -> Option<&Tree<'a>> {
-        self.trees.get(self.of_handle[object.handle().index()] as usize)
+        self.trees.get(self.of_handle.get(object.handle())?)
     }
 
     /// Whether it is at or below a Symbol or a library's Property Grid, which any tree may use.
     pub(super) fn is_exempt(&self, object: Object<'_>) -> bool {
-        self.of_handle[object.handle().index()] == EXEMPT
+        self.of_handle.get(object.handle()) == Some(self.exemption)
     }
 
     fn exempt(&mut self, top: Object<'a>) {
         let mut stack = vec![top];
         while let Some(object) = stack.pop() {
-            if std::mem::replace(&mut self.of_handle[object.handle().index()], EXEMPT) != EXEMPT {
+            if !self.is_exempt(object) {
+                self.of_handle.set(object.handle(), self.exemption);
                 stack.extend(below(object).filter_map(|it| top.transmittal().object(it)));
             }
         }
     }
 
     fn grow(&mut self, owner: Object<'a>, transmittal: &'a Transmittal) {
-        let index = self.trees.len() as u32;
+        let index = self.trees.len();
         let (classes, instances) = Default::default();
         let template = owner.component(Class::InterfaceTemplate);
         let mut tree =
             Tree { owner, classes, instances, template, overlaps: false, is_partial: false };
-        self.of_handle[owner.handle().index()] = index;
+        self.of_handle.set(owner.handle(), index);
         let mut stack = vec![owner];
         while let Some(parent) = stack.pop() {
             tree.is_partial |= parent.lost_some(Role::Component);
-            if INSTANCES.contains(&parent.class()) {
+            if tree.is_model() && INSTANCES.contains(&parent.class()) {
                 tree.instances.push(parent);
             }
             for handle in below(parent) {
@@ -111,18 +116,18 @@ impl<'a> Trees<'a> {
                     None => tree.is_partial = true,
                 }
                 let Some(object) = object else { continue };
-                match self.of_handle[handle.index()] {
-                    OUTSIDE => {
-                        self.of_handle[handle.index()] = index;
+                match self.of_handle.get(handle) {
+                    None => {
+                        self.of_handle.set(handle, index);
                         stack.push(object);
                     }
-                    other if other == index || other == EXEMPT => {}
-                    other => {
-                        self.trees[other as usize].overlaps = true;
+                    Some(other) if other == index || other == self.exemption => {}
+                    Some(other) => {
+                        self.trees[other].overlaps = true;
                         (tree.overlaps, tree.is_partial) = (true, true);
                         // Sharing a published object is the only way for another transmittal to
                         // use it, so that is no fault.
-                        let owners = [owner, self.trees[other as usize].owner];
+                        let owners = [owner, self.trees[other].owner];
                         if owners.iter().all(|it| it.transmittal().is_own(it.handle())) {
                             self.shared.push((object, owner));
                         }
