@@ -5,8 +5,9 @@ A scene is an STF root file, or SHAPE:TILES[:LIGHTS] to generate one. Times are 
 runs of the whole process. A baseline is what one core needs to inflate the scene with stock zlib.
 The scene `tiny` times every command on a file of a few objects instead. The scenes `town[:BUILDINGS]`
 and `forest[:TREES]` time `illuminance`, and `points[:TILES[:LIGHTS]]` times `light-points`.
-`flight[:TILES]` times `convert` on OpenFlight beside `osgconv`. `lamps[:LAMPS]` times `view`, and weighs its page. `grid[:SIDE]` times `extract` to GeoTIFF.
-`features[:COUNT]` times `extract` and `find` on that many features, and on a tenth as many.
+`flight[:TILES]` times `convert` on OpenFlight beside `osgconv`. `lamps[:LAMPS]` times `view`, and weighs
+its page. `grid[:SIDE]` times `extract` to GeoTIFF. `features[:COUNT]` times `extract` and `find` on that
+many features, and on a tenth as many. `growth[:DIVISOR]` does likewise for the shapes of growth.py.
 """
 
 import argparse
@@ -22,8 +23,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 import features
-import grid
 import flight
+import grid
+import growth
 import lamps
 import light_points
 import scenes
@@ -40,6 +42,7 @@ OTHERS: dict[str, Callable[..., None]] = {
     "flight": flight.convert,
     "grid": grid.geotiff,
     "features": features.union,
+    "growth": growth.table,
 }
 
 
