@@ -1,9 +1,8 @@
 //! Handles, which programs hold, and ids, which people read.
 
-use std::collections::hash_map::{Entry, HashMap};
 use std::fmt;
-use std::sync::Arc;
 
+use indexmap::map::{Entry, IndexMap};
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashMap;
 
@@ -45,9 +44,10 @@ pub(crate) enum Naming {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Names {
-    of: FxHashMap<Handle, Arc<str>>,
+    /// An index into `handles`.
+    of: FxHashMap<Handle, u32>,
     /// The default hasher, since a file chooses the keys.
-    handles: HashMap<Arc<str>, Handle>,
+    handles: IndexMap<Box<str>, Handle>,
 }
 
 impl Default for Naming {
@@ -77,7 +77,7 @@ impl Transmittal {
         match names.handles.entry(name.into()) {
             Entry::Occupied(taken) => Err(*taken.get()),
             Entry::Vacant(free) => {
-                names.of.insert(handle, free.key().clone());
+                names.of.insert(handle, free.index() as u32);
                 free.insert(handle);
                 Ok(())
             }
@@ -157,10 +157,12 @@ impl fmt::Display for Id<'_> {
             None => (&self.transmittal.naming, self.handle),
         };
         match naming {
-            Naming::Named(names) => match names.of.get(&handle) {
-                Some(name) => f.write_str(name),
-                None => write!(f, "{}", handle.0),
-            },
+            Naming::Named(names) => {
+                match names.of.get(&handle).and_then(|&at| names.handles.get_index(at as usize)) {
+                    Some((name, _)) => f.write_str(name),
+                    None => write!(f, "{}", handle.0),
+                }
+            }
             Naming::Slots(starts) if Some(&handle.0) >= starts.last() => {
                 write!(f, "{}", handle.0)
             }

@@ -55,4 +55,5 @@ def convert(sedris: Path, runs: int, folder: Path, tiles: int = 23) -> None:
         "`convert` to GLB": [sedris, "convert", source, folder / "terrain.glb", "--force"],
         "`osgconv` to OSGB": ["osgconv", source, folder / "terrain.osgb"],
     }
-    compare(commands, runs, folder)
+    # `osgconv` takes minutes, so each runs once.
+    compare(commands, min(runs, 1), folder)

@@ -5,6 +5,7 @@ import subprocess
 import time
 from collections.abc import Mapping
 from pathlib import Path
+from subprocess import PIPE
 
 KIB = 1024  # the unit of ru_maxrss on Linux
 
@@ -17,8 +18,11 @@ def measure(command: Command, output: Path, source: Path | None = None) -> tuple
     peak = output.with_suffix(".peak")
     with output.open("wb") as file, open(source or os.devnull, "rb") as given:
         start = time.perf_counter()
-        subprocess.run(["time", "-f", "%M", "-o", peak, *command], stdin=given, stdout=file, check=True)
-        return time.perf_counter() - start, int(peak.read_text()) * KIB
+        run = subprocess.run(["time", "-f", "%M", "-o", peak, *command], stdin=given, stdout=file, stderr=PIPE)
+        seconds = time.perf_counter() - start
+    if run.returncode:
+        raise SystemExit(f"{command} failed:\n{run.stderr.decode()}")
+    return seconds, int(peak.read_text()) * KIB
 
 
 def compare(commands: Mapping[str, Command], runs: int, folder: Path, source: Path | None = None) -> list[Path]:

@@ -17,7 +17,7 @@ pub(super) type Drafted<T = ()> = Result<T, String>;
 pub(crate) struct Draft {
     pub transmittal: Transmittal,
     packed: Vec<u8>,
-    /// How often each name has been asked for.
+    /// The last number that was given to each name that was taken.
     name_counts: HashMap<String, usize>,
     /// The least and greatest coordinates so far, both as placed and as stored. The reference's
     /// checker compares a Location with the Spatial Extent without transforming it.
@@ -151,10 +151,12 @@ impl Draft {
             if !word.starts_with(char::is_alphabetic) {
                 word.insert(0, '_');
             }
-            let (count, mut id) = (self.name_counts.entry(word.clone()).or_insert(1), word.clone());
-            while self.transmittal.name(object, &id).is_err() {
+            if self.transmittal.name(object, &word).is_ok() {
+                return word;
+            }
+            let count = self.name_counts.entry(word.clone()).or_insert(2);
+            while self.transmittal.name(object, &format!("{word}-{count}")).is_err() {
                 *count += 1;
-                id = format!("{word}-{count}");
             }
         }
         self.transmittal.id(object).to_string()
