@@ -35,6 +35,10 @@ pub(crate) fn read<T, const N: usize>(
         }
         limits::SAMPLES.admit(number)?;
         let line = String::from_utf8_lossy(&bytes);
+        if line.trim_end().contains('\r') {
+            let problem = "a carriage return alone ends it; save the file with LF or CRLF";
+            return Err(RowsError::Line(number, problem.into()));
+        }
         let line = line.trim_start_matches('\u{feff}').split('#').next().unwrap_or_default();
         let row = match line.trim() {
             _ if bytes.len() as u64 == LONGEST_LINE => Err("it is too long to be a point".into()),
@@ -64,4 +68,12 @@ fn numbers<const N: usize>(line: &str, meaning: &str) -> Result<[f64; N], String
     numbers
         .try_into()
         .map_err(|_| format!("it has {}, and needs {N}: {meaning}", Count(words.len(), "number")))
+}
+
+#[cfg(test)]
+#[test]
+fn lone_carriage_returns_are_named_even_after_a_comment() {
+    let rows = |text: &str| read(text.as_bytes(), "a pair", |pair: [f64; 2]| Ok(pair));
+    assert_eq!(rows("# a\r\n1 2\r\n").unwrap(), [[1.0, 2.0]]);
+    assert!(rows("# a\r1 2\r").unwrap_err().to_string().contains("carriage return"));
 }
