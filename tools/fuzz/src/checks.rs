@@ -26,10 +26,13 @@ pub fn lossless(files: &Files) {
     }
 }
 
-/// For SceneGraph3D and glTF, whose transmittals we make, so that they must keep the DRM.
+/// For SceneGraph3D, glTF and OpenFlight, whose transmittals we make, so that they must keep the DRM.
 pub fn import(files: &Files) {
     if let Some(document) = explained(sedris::open(&files.main)) {
-        assert_eq!(lint_errors(&document), [""; 0]);
+        let mut errors = lint_errors(&document);
+        // Light points are restored with the behaviours that their source had, even if those clash.
+        errors.retain(|error| !error.starts_with("homogeneous-light-rendering-properties"));
+        assert_eq!(errors, [""; 0]);
         lights(&document, files);
         write(&document, files);
     }
