@@ -221,7 +221,6 @@ fn terrain<'l>(query: &'l Query<'l>, root: BranchId) -> impl Iterator<Item = Sha
         let branch = scene.branch(run.branch);
         branch.object.is_a(Class::PropertyGridHookPoint) && branch.scene == scene.branch(root).scene
     });
-    let rows =
-        hooks.flat_map(|it| lighting.rows_in(it.first_row..it.first_row + it.primitives.len()));
+    let rows = hooks.flat_map(|it| lighting.rows_in(it.rows()));
     rows.filter(|row| query.filter.wants_place(row)).filter_map(|row| row.shape().ok())
 }

@@ -21,6 +21,7 @@ mod classification;
 mod control;
 mod curved;
 pub(crate) mod expression;
+mod extents;
 mod features;
 pub(crate) mod grid;
 pub(crate) mod inheritance;

@@ -62,6 +62,12 @@ pub(crate) struct Run {
     pub primitives: Range<usize>,
 }
 
+impl Run {
+    pub fn rows(&self) -> Range<usize> {
+        self.first_row..self.first_row + self.primitives.len()
+    }
+}
+
 /// The geometry of a document, placed: each Environment Root or Model that [`Options`] choose,
 /// with its branches selected and its model instances followed.
 ///

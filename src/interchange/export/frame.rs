@@ -1,12 +1,11 @@
 //! Chooses where the stage stands in a scene, and which way it faces.
 
 use glam::{DAffine3, DMat3, DVec3};
-use rustc_hash::FxHashMap;
 
 use super::stage::{Origin, Stage, StagedScene};
 use crate::graph::{Location, Loss, Object, Treatment};
 use crate::light::Lighting;
-use crate::scene::{BranchId, Space};
+use crate::scene::BranchId;
 use crate::schema::Class;
 use crate::space::Frame;
 use crate::space::bounds;
@@ -30,7 +29,7 @@ impl StagedScene {
         let Ok(frame) = lighting.scene().frame(first) else {
             return Self { root, to_stage: DAffine3::IDENTITY, bounds: None, origin: None };
         };
-        let corners = geometry_bounds(lighting, first);
+        let corners = finite_bounds(lighting.scene().extents(first).flat_map(|it| it.1));
         let lights = lighting.lights_around(first).iter().filter_map(|light| light.position());
         let [low, high] =
             corners.or_else(|| finite_bounds(lights.map(DVec3::from))).unwrap_or([frame.anchor; 2]);
@@ -85,27 +84,6 @@ fn extent_centre(scene: Object<'_>, frame: &Frame) -> Option<DVec3> {
     let (low, high) = (corners.next()?, corners.next()?);
     let middle = DVec3::from(low.coordinate()).midpoint(high.coordinate().into());
     frame.point(low.class(), middle.into()).ok()
-}
-
-/// Each aggregate is measured once, however often it stands.
-fn geometry_bounds(lighting: &Lighting<'_>, first: BranchId) -> Option<[DVec3; 2]> {
-    let (scene, mut known) = (lighting.scene(), FxHashMap::default());
-    let branches = (first..scene.branches().len() as BranchId).map(|id| (id, scene.branch(id)));
-    let branches = branches.take_while(|(_, branch)| branch.scene == scene.branch(first).scene);
-    let boxes = branches.filter_map(|(id, branch)| {
-        let space = scene.placement(id).space().ok()?;
-        let key =
-            (branch.object, std::ptr::from_ref(space.frame), std::ptr::from_ref(space.variables));
-        let own = known.entry(key).or_insert_with(|| {
-            let local = Space { to_scene: &DAffine3::IDENTITY, ..space };
-            let shapes = scene
-                .primitives_on(id)
-                .filter_map(|primitive| scene.shape(id, primitive, local).ok());
-            finite_bounds(shapes.flat_map(|shape| shape.bounds()))
-        });
-        Some(box_corners((*own)?, *space.to_scene))
-    });
-    finite_bounds(boxes.flatten())
 }
 
 fn box_corners(bounds: [DVec3; 2], moved: DAffine3) -> impl Iterator<Item = DVec3> {

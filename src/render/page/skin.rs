@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 use indexmap::IndexSet;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::contents::Contents;
@@ -87,24 +87,29 @@ impl Skin {
                     .map(|(scene, branch)| scene.ancestry(branch).map(|it| it.object.handle()));
                 it.primitive.handle() == row.primitive().handle() && own.eq(other)
             };
-            single.row_count() == scene.row_count() || kept.next_if(is_same).is_some()
+            kept.next_if(is_same).is_some()
         };
-        let casts: Vec<_> = lighting.rows().map(is_kept).collect();
+        let marks: Option<Vec<_>> = (single.row_count() != scene.row_count())
+            .then(|| lighting.rows().map(is_kept).collect());
+        let casts = |row: usize| marks.as_ref().is_none_or(|marks| marks[row]);
 
         for (row, surface) in view.patches.placed.iter().flat_map(|it| view.patches.surfaces(it)) {
-            skinner.add(&surface, casts[row] && surface.blocks());
+            skinner.add(&surface, casts(row) && surface.blocks());
         }
         let ([low, high], mut room) = (reach(view, contents), limits::PAGE_SHAPES.size());
-        let rows =
-            lighting.rows().filter(|it| casts[it.path.row] && it.scene() == scene.root(view.root));
-        for row in rows {
+        let is_near = |corners: [DVec3; 8]| {
+            let [from, to] = bounds::around(corners.map(|it| view.local(it)));
+            !(from.cmpgt(high).any() || to.cmplt(low).any())
+        };
+        let near: FxHashSet<_> =
+            scene.extents(view.root).filter(|it| is_near(it.1)).map(|it| it.0).collect();
+        let runs = scene.runs().iter().filter(|run| near.contains(&run.branch));
+        for row in runs.flat_map(|run| lighting.rows_in(run.rows())).filter(|it| casts(it.path.row))
+        {
             let is_drawn = contents.row(row.path.row).is_some();
             let surfaces = row.placed().surfaces().into_iter().flatten();
             for surface in surfaces.filter(|it| it.blocks() && !(is_drawn && it.is_visible())) {
-                let [from, to] = bounds::around(
-                    bounds::corners(surface.shape.bounds()).map(|it| view.local(it)),
-                );
-                if from.cmpgt(high).any() || to.cmplt(low).any() {
+                if !is_near(bounds::corners(surface.shape.bounds())) {
                     continue;
                 }
                 match room.checked_sub(surface.shape.simplex_count()) {
