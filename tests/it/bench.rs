@@ -26,7 +26,7 @@ fn it_measures_each_command_on_each_shape() {
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let tables = String::from_utf8(output.stdout).unwrap();
     assert!(tables.contains("`city:1`: 14,531 objects"), "{tables}");
-    assert_eq!(tables.matches("\n| `lint` |").count(), 3, "{tables}");
+    assert_eq!(tables.matches("\n| `lint` |").count(), 4, "{tables}");
     assert!(tables.contains("They agree to 0.5% at 100.00% of the points"), "{tables}");
     assert!(tables.contains("Of the 207 light points, "), "{tables}");
     assert!(tables.contains("| `trees` | 200 | "), "{tables}");
