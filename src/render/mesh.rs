@@ -102,7 +102,7 @@ impl<'v> PlacedMesh<'v> {
     /// Its simplices a few at a time, with the corners of a box around them in the view.
     pub fn pieces(&self) -> impl Iterator<Item = (Range<usize>, [DVec3; 8])> {
         (0..).step_by(PIECE).zip(&self.mesh.boxes).map(|(first, &around)| {
-            let corners = bounds::corners(around).map(|it| self.to_view.transform_point3(it));
+            let corners = bounds::moved_corners(around, &self.to_view);
             (first..self.mesh.simplices.len().min(first + PIECE), corners)
         })
     }
@@ -125,7 +125,7 @@ impl<'v> PlacedMesh<'v> {
     }
 
     pub fn is_terrain(&self) -> bool {
-        self.lighting.scene().branch(self.placed.branch).object.is_a(Class::PropertyGridHookPoint)
+        self.lighting.scene().branch(self.placed.branch).is_hook_point()
     }
 }
 

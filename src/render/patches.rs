@@ -86,12 +86,13 @@ impl<'l> Patches<'l> {
         let (known, mut placed) = (self.patches.len(), std::mem::take(&mut self.placed));
         placed.retain_mut(|it| {
             let around = bounds::moved(self.size(it).bounds, self.to_scene(it));
-            if plot.meets_box(around) && !plot.holds_box(around) {
+            let is_met = plot.meets_box(around);
+            if is_met && !plot.holds_box(around) {
                 let rows = it.first_row..it.first_row + self.patches[it.patch].rows.len();
                 it.patch = self.patches.len();
                 self.patches.push(Patch { plot: Some(plot.into()), ..Patch::new(rows) });
             }
-            plot.meets_box(around)
+            is_met
         });
         self.measure(known);
         placed.retain(|it| self.size(it).primitives > 0);
@@ -178,9 +179,15 @@ impl<'l> Patches<'l> {
             let to_scene = self.to_scene(placed);
             points.map(|it| measure(to_scene.transform_point3(it))).fold(f64::MIN, f64::max)
         };
-        let exactly = |placed: &Placed| match &self.patches[placed.patch] {
-            patch if patch.is_shared => among(placed, &mut self.mesh(placed).corners()),
-            patch => among(placed, &mut self.make(patch).corners()),
+        // A Model's or terrain's mesh is costly, and its size is bounded already, so it is kept.
+        let exactly = |placed: &Placed| {
+            let patch = &self.patches[placed.patch];
+            if patch.is_shared || self.query.lighting.scene().branch(placed.branch).is_hook_point()
+            {
+                among(placed, &mut self.mesh(placed).corners())
+            } else {
+                among(placed, &mut self.make(patch).corners())
+            }
         };
         let at_most = |it| (among(it, &mut bounds::corners(self.size(it).bounds).into_iter()), it);
         let mut open: Vec<_> = self.placed.par_iter().with_min_len(1024).map(at_most).collect();
@@ -228,7 +235,7 @@ fn divide(query: &Query<'_>) -> (Vec<Patch>, Vec<Placed>) {
     for run in scene.runs().iter().filter(|run| filter.is_below(run.branch)) {
         let branch = run.branch;
         // Terrain is thinned by where it stands.
-        let is_terrain = scene.branch(branch).object.is_a(Class::PropertyGridHookPoint);
+        let is_terrain = scene.branch(branch).is_hook_point();
         let space = scene.placement(branch).space().ok();
         let likeness = space.filter(|it| it.is_reversible() && !is_terrain).map(|it| {
             let variables = variables_matter.then_some(std::ptr::from_ref(it.variables));

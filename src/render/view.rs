@@ -13,7 +13,6 @@ use crate::graph::BasePositionalLight;
 use crate::light::{Light, Query, Row};
 use crate::limits;
 use crate::scene::BranchId;
-use crate::schema::Class;
 use crate::space::{Compass, Shape, bounds};
 use crate::wording::Flag;
 
@@ -142,8 +141,7 @@ impl<'l> View<'l> {
 
     /// Of a box around a patch, in the view.
     pub fn corners(&self, placed: &Placed) -> [DVec3; 8] {
-        let to_view = self.to_view(placed);
-        bounds::corners(self.patches.size(placed).bounds).map(|it| to_view.transform_point3(it))
+        bounds::moved_corners(self.patches.size(placed).bounds, &self.to_view(placed))
     }
 
     fn to_view(&self, placed: &Placed) -> DAffine3 {
@@ -219,7 +217,7 @@ fn terrain<'l>(query: &'l Query<'l>, root: BranchId) -> impl Iterator<Item = Sha
     let (lighting, scene) = (query.lighting, query.lighting.scene());
     let hooks = scene.runs().iter().filter(move |run| {
         let branch = scene.branch(run.branch);
-        branch.object.is_a(Class::PropertyGridHookPoint) && branch.scene == scene.branch(root).scene
+        branch.is_hook_point() && branch.scene == scene.branch(root).scene
     });
     let rows = hooks.flat_map(|it| lighting.rows_in(it.rows()));
     rows.filter(|row| query.filter.wants_place(row)).filter_map(|row| row.shape().ok())

@@ -20,8 +20,7 @@ impl Scene<'_> {
                 let corners = self.primitives_on(id).filter_map(shape).flat_map(|it| it.bounds());
                 bounds::around(corners.filter(|corner| corner.is_finite()))
             });
-            let corners = (own != bounds::EMPTY).then(|| bounds::corners(own))?;
-            Some((id, corners.map(|corner| to_scene.transform_point3(corner))))
+            (own != bounds::EMPTY).then(|| (id, bounds::moved_corners(own, to_scene)))
         })
     }
 }

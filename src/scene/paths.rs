@@ -35,6 +35,13 @@ pub(crate) struct Branch<'a> {
     pub placement: PlacementId,
 }
 
+impl Branch<'_> {
+    /// The rows of such a branch are terrain.
+    pub fn is_hook_point(&self) -> bool {
+        self.object.is_a(Class::PropertyGridHookPoint)
+    }
+}
+
 /// A [`Branch`] as it is stored. Its outline has its object.
 #[derive(Clone, Copy, Debug)]
 struct Stem {

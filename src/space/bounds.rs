@@ -27,6 +27,12 @@ pub(crate) fn corners(bounds: [DVec3; 2]) -> [DVec3; 8] {
     std::array::from_fn(|at| DVec3::new(bounds[at & 1].x, bounds[at >> 1 & 1].y, bounds[at >> 2].z))
 }
 
+/// The corners of a box that is transformed.
+#[inline]
+pub(crate) fn moved_corners(bounds: [DVec3; 2], placed: &DAffine3) -> [DVec3; 8] {
+    corners(bounds).map(|corner| placed.transform_point3(corner))
+}
+
 /// A box around one that is transformed.
 #[inline]
 pub(crate) fn moved([low, high]: [DVec3; 2], placed: &DAffine3) -> [DVec3; 2] {

@@ -48,7 +48,9 @@ impl StagedScene {
         Self {
             root,
             to_stage,
-            bounds: corners.and_then(|corners| finite_bounds(box_corners(corners, to_stage))),
+            bounds: corners.and_then(|corners| {
+                finite_bounds(bounds::moved_corners(corners, &to_stage).into_iter())
+            }),
             origin: origin.map(|origin| Origin {
                 frame: frame.to_string(),
                 coordinate: frame.coordinate(origin),
@@ -84,10 +86,6 @@ fn extent_centre(scene: Object<'_>, frame: &Frame) -> Option<DVec3> {
     let (low, high) = (corners.next()?, corners.next()?);
     let middle = DVec3::from(low.coordinate()).midpoint(high.coordinate().into());
     frame.point(low.class(), middle.into()).ok()
-}
-
-fn box_corners(bounds: [DVec3; 2], moved: DAffine3) -> impl Iterator<Item = DVec3> {
-    bounds::corners(bounds).into_iter().map(move |corner| moved.transform_point3(corner))
 }
 
 /// The box around those points that are finite, if any is.

@@ -52,7 +52,7 @@ impl Unknowns {
             if with_gaps.contains(&branch.object.handle()) {
                 self.gaps.push(id);
                 self.incomplete[branch.scene as usize] = true;
-            } else if lacks_meshes || branch.object.is_a(Class::PropertyGridHookPoint) {
+            } else if lacks_meshes || branch.is_hook_point() {
                 self.gaps.push(id);
             }
         }

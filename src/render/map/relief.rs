@@ -6,7 +6,6 @@ use rayon::prelude::*;
 use super::canvas::{Colour, rgb};
 use super::raster::Hit;
 use crate::render::View;
-use crate::schema::Class;
 use crate::space::Frame;
 
 /// From the lowest ground to the highest.
@@ -28,8 +27,8 @@ impl<'v> Relief<'v> {
     /// `None` if the view has no terrain.
     pub fn new(view: &'v View<'v>) -> Option<Self> {
         let scene = view.query.lighting.scene();
-        let hooks = (view.patches.placed.iter())
-            .filter(|it| scene.branch(it.branch).object.is_a(Class::PropertyGridHookPoint));
+        let hooks =
+            (view.patches.placed.iter()).filter(|it| scene.branch(it.branch).is_hook_point());
         let terrain: Vec<_> = hooks.flat_map(|placed| view.mesh(placed).rows()).collect();
         let triangles = terrain.iter().flat_map(|drawn| drawn.simplices());
         let normals = triangles.filter_map(|it| it.normal()?.try_normalize());

@@ -80,8 +80,7 @@ impl Blockers {
             gatherer.admit(placements.len())?;
             for branch in placements.iter().map(|placed| placed[0]) {
                 let Ok(Space { to_scene, .. }) = scene.placement(branch).space() else { continue };
-                let corners =
-                    bounds::corners(around).map(|corner| to_scene.transform_point3(corner));
+                let corners = bounds::moved_corners(around, to_scene);
                 instances[scene.branch(branch).scene as usize].push((
                     branch,
                     models.len(),
